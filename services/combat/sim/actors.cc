@@ -22,11 +22,6 @@ std::string NameOf(const State& state, ActorId id) {
                       -id / kMaxCreatures);
 }
 
-ActorId PlayerNamed(const State& state, absl::string_view name) {
-  const auto found = state.players_by_name.find(name);
-  return found == state.players_by_name.end() ? kNobody : found->second;
-}
-
 ActorId ActorNamed(const State& state, absl::string_view name) {
   if (name == kBossName) return kBossActor;
   if (absl::StartsWith(name, kAddPrefix)) {

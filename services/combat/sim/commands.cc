@@ -176,7 +176,7 @@ void AddPlayer(State& state, const v1::Player& player) {
   added.stride = rules.speed;
   added.stride_tick = state.tick;
   state.identities.push_back({player.player_id(), player.inventory_id()});
-  state.players_by_name.emplace(player.player_id(), added.id);
+  state.player_names.Add(player.player_id(), added.id);
   for (Ai& ai : state.ais) ai.standings.emplace_back();
 }
 

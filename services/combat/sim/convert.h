@@ -30,7 +30,7 @@ inline void Fill(Vec3 point, v1::Vector& vector) {
 inline v1::Verdict VerdictFor(const absl::Status& reason) {
   v1::Verdict verdict;
   verdict.set_kind(reason.ok() ? v1::VERDICT_KIND_ACCEPTED : v1::VERDICT_KIND_REFUSED);
-  verdict.set_reason(std::string(reason.message()));
+  if (!reason.ok()) verdict.set_reason(std::string(reason.message()));
   return verdict;
 }
 

@@ -236,7 +236,7 @@ absl::Status RestoreState(absl::string_view bytes, State& state) {
   Transfer(reader, state).All();
   if (!reader.ok() || !reader.at_end()) return SaveDamaged("holds a value that no fight can have");
   for (const Player& player : state.players) {
-    state.players_by_name.emplace(state.identities[PlayerIndex(player.id)].player_id, player.id);
+    state.player_names.Add(state.identities[PlayerIndex(player.id)].player_id, player.id);
   }
   return absl::OkStatus();
 }

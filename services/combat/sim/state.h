@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "combat/sim/definition.h"
+#include "combat/sim/player_names.h"
 #include "combat/tree/memory.h"
 #include "combat/tree/random.h"
 
@@ -120,8 +120,7 @@ struct State {
   bool player_inputs = false;
   std::vector<sim::Award> awards;
   std::vector<sim::Identity> identities;  // One for each player.
-  // An index of `identities`, which is not saved. Never iterate over it: its order differs between runs.
-  absl::flat_hash_map<std::string, ActorId> players_by_name;
+  sim::PlayerNames player_names;  // An index of `identities`, which is not saved.
   std::string encounter_id;
   std::string boss_id;
 
