@@ -4,7 +4,7 @@ set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 source scripts/packages.sh
 
-CHECKS=(format shell python proto errors manual report package chart asan tidy tsan determinism fuzz)
+CHECKS=(format shell python proto errors manual report optimised package chart asan tidy tsan determinism fuzz)
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
@@ -43,6 +43,13 @@ check_manual() {
 
 # The pages of `sim` and `replay` work in a real browser.
 check_report() { build release lairkeep && scripts/check-report.sh build/lairkeep; }
+
+# The linker keeps one copy of each inline function, std::string's too, and lends it to gRPC and Protobuf. So one
+# unoptimised unit slows the whole program, however cold its own code is.
+check_optimised() {
+  local commands
+  build release lairkeep && commands=$(ninja -C build -t commands lairkeep) && ! grep -E ' -O[01gs] ' <<<"$commands"
+}
 
 check_package() { build release lairkeep && scripts/package-check.sh build; }
 

@@ -4,6 +4,4 @@ target_link_libraries(lairkeep PRIVATE allocator CLI11::CLI11 combat_demo combat
                       inventory_conditions inventory_rpc inventory_tools load)
 target_link_libraries(lairkeep PRIVATE combat_report)
 target_compile_definitions(lairkeep PRIVATE LAIRKEEP_VERSION="${PROJECT_VERSION}")
-# Nothing here is hot, and optimising CLI11 is slow.
-target_compile_options(lairkeep PRIVATE -O0)
 set_target_properties(lairkeep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
