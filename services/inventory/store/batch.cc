@@ -17,8 +17,11 @@ v1::TransactResponse ToResponse(const Write& write, const RowsOfWrite& rows, v1:
   v1::TransactResponse response;
   response.mutable_versions()->Swap(result.mutable_versions());
   response.mutable_results()->Swap(result.mutable_results());
-  if (!write.omit_inventories) {
-    for (const InventoryRow* row : rows) *response.add_inventories() = row->inventory;
+  if (write.omit_inventories) return response;
+  for (const InventoryRow* row : rows) {
+    // A copy is costly, so the last write to name an inventory leaves a blank for TakeAnswers to fill.
+    v1::Inventory& shown = *response.add_inventories();
+    if (row->last_write != &write) shown = row->inventory;
   }
   return response;
 }
@@ -114,14 +117,29 @@ absl::StatusOr<v1::TransactResponse> DecideWrite(const Rulebook& rulebook, const
 
 Batch::Batch(const Writes& batch_writes) : writes(batch_writes), realm(batch_writes.front()->realm) {
   for (const auto& write : writes) {
-    for (const absl::string_view id : write->inventory_ids)
-      inventories[id].inventory.set_inventory_id(std::string(id));
+    for (const absl::string_view id : write->inventory_ids) {
+      InventoryRow& row = inventories[id];
+      row.inventory.set_inventory_id(std::string(id));
+      row.last_write = write.get();
+    }
   }
 }
 
 void Decide(const Rulebook& rulebook, Batch& batch) {
   batch.answers.reserve(batch.writes.size());
   for (const auto& write : batch.writes) batch.answers.push_back(DecideWrite(rulebook, *write, batch));
+}
+
+Answers TakeAnswers(Batch& batch) {
+  for (size_t i = 0; i < batch.answers.size(); ++i) {
+    if (!batch.answers[i].ok()) continue;
+    size_t named = 0;
+    for (v1::Inventory& shown : *batch.answers[i]->mutable_inventories()) {
+      const absl::string_view id = batch.writes[i]->inventory_ids[named++];
+      if (shown.inventory_id().empty()) shown.Swap(&batch.inventories.at(id).inventory);
+    }
+  }
+  return std::move(batch.answers);
 }
 
 }  // namespace lairkeep::inventory

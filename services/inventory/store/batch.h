@@ -17,6 +17,10 @@ struct InventoryRow {
   int64_t stored_version = 0;
   int64_t created_micros = 0;
   int64_t changed_micros = 0;
+  // Its ctid, which holds while it is locked. Empty if it is not.
+  std::string address;
+  // The batch's last write to name it.
+  const Write* last_write = nullptr;
 
   bool changed() const { return inventory.version() != stored_version; }
 };
@@ -36,6 +40,8 @@ struct OutcomeRow {
   std::string unchanged;
 };
 
+using Answers = std::vector<absl::StatusOr<v1::TransactResponse>>;
+
 // Its views point into the writes, which must outlive it.
 struct Batch {
   explicit Batch(const Writes& batch_writes);
@@ -52,12 +58,14 @@ struct Batch {
   // Decided.
   std::vector<HistoryRow> history;
   std::vector<absl::string_view> new_outcome_keys;
-  // One for each write. None may be given out before the commit, not even an error: it may rest on another
-  // write.
-  std::vector<absl::StatusOr<v1::TransactResponse>> answers;
+  Answers answers;  // Unfinished: see TakeAnswers.
 };
 
 // Applies each write in turn to what was loaded. It touches no database.
 void Decide(const Rulebook& rulebook, Batch& batch);
+
+// One for each write. It moves the inventories into them. Only after the commit: even an error may rest on
+// another write.
+Answers TakeAnswers(Batch& batch);
 
 }  // namespace lairkeep::inventory

@@ -1,4 +1,4 @@
-// A batch's statements. LoadBatch and StoreBatch run in one transaction.
+// The statements that lock and read for a batch.
 #pragma once
 
 #include <string>
@@ -14,9 +14,6 @@ absl::Status TakeInventoryRow(const Row& row, Batch& batch);
 
 // Locks and reads the inventories, then reads the outcomes, the catalogue's version and the time.
 absl::Status LoadBatch(Connection& connection, Batch& batch);
-
-// DatabaseContention if another transaction took one of its new ids first: roll back and decide again.
-absl::Status StoreBatch(Connection& connection, const Batch& batch);
 
 // Which of the writes' inventories another transaction has locked now. It does not wait for them.
 absl::StatusOr<absl::flat_hash_set<std::string>> FindLocked(Connection& connection, const Writes& writes);

@@ -11,6 +11,7 @@
 #include "inventory/rules/fingerprint.h"
 #include "inventory/store/batch_sql.h"
 #include "inventory/store/lone_sql.h"
+#include "inventory/store/store_sql.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -150,7 +151,8 @@ void Writer::Answer(Batch& batch) {
     if (row.changed()) changed.push_back(id);
   }
   if (!changed.empty()) on_commit_(batch.realm, changed);
-  for (size_t i = 0; i < batch.writes.size(); ++i) batch.writes[i]->done(std::move(batch.answers[i]));
+  Answers answers = TakeAnswers(batch);
+  for (size_t i = 0; i < answers.size(); ++i) batch.writes[i]->done(std::move(answers[i]));
 }
 
 void Writer::RetryBlocked(Connection& connection, Writes writes) {

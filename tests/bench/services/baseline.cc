@@ -103,7 +103,7 @@ class Baseline final : public lairkeep::Service {
       inventory::Decide({*catalog, no_conditions_}, batch);
       return StoreOne(connection, write, batch);
     }));
-    return std::move(batch.answers[0]);
+    return std::move(inventory::TakeAnswers(batch)[0]);
   }
 
   inventory::CatalogCache catalog_;

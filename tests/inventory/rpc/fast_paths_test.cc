@@ -1,7 +1,11 @@
-// What speed rests on: a lone write that reads without a lock, and plans that are made only once.
+// What speed rests on: a lone write that reads without a lock, rows rewritten by address, and plans that are
+// made only once.
+#include <future>
+
 #include "inventory/rpc/requests.h"
 #include "inventory/store/batch_sql.h"
 #include "inventory/store/lone_sql.h"
+#include "inventory/store/store_sql.h"
 #include "tests/inventory/rpc/cluster.h"
 
 namespace lairkeep::inventory {
@@ -12,18 +16,28 @@ class FastPaths : public Cluster {
  protected:
   FastPaths() { NeedDirectConnection(database, "every write takes the locks and is planned anew"); }
 
-  Batch& NewBatch(const std::string& transaction) {
+  Batch& NewBatch(const std::vector<std::string>& transactions) {
     Writes& writes = writes_.emplace_back();
-    Write& write = *writes.emplace_back(Must(ToWrite(Parse<v1::TransactRequest>(transaction))));
-    write.realm = "default";
-    write.inventory_ids = InventoriesNamed(write.operations);
-    write.outcome_key = write.request_id;
+    for (const std::string& transaction : transactions) {
+      Write& write = *writes.emplace_back(Must(ToWrite(Parse<v1::TransactRequest>(transaction))));
+      write.realm = "default";
+      write.inventory_ids = InventoriesNamed(write.operations);
+      write.outcome_key = write.request_id;
+    }
     return batches_.emplace_back(writes);
   }
 
   Batch& DecidedAlone(const std::string& transaction) {
-    Batch& batch = NewBatch(transaction);
+    Batch& batch = NewBatch({transaction});
     EXPECT_TRUE(Must(LoadLone(connection, batch)));
+    Decide({*catalog_, no_conditions_}, batch);
+    return batch;
+  }
+
+  template <typename... Texts>
+  Batch& DecidedLocked(const Texts&... transactions) {
+    Batch& batch = NewBatch({transactions...});
+    Must(LoadBatch(connection, batch));
     Decide({*catalog_, no_conditions_}, batch);
     return batch;
   }
@@ -40,10 +54,8 @@ class FastPaths : public Cluster {
     };
     Must(connection.Transaction([&] {
       const int64_t before = so_far();
-      Batch& batch = NewBatch(absl::StrCat("request_id: '", tag, "'", Create(tag, 1), Add(tag, 1, "gem")));
-      Must(LoadBatch(connection, batch));
-      Decide({*catalog_, no_conditions_}, batch);
-      Must(StoreBatch(connection, batch));
+      Must(StoreBatch(connection, DecidedLocked(absl::StrCat("request_id: '", tag, "'", Create(tag, 1),
+                                                             Add(tag, 1, "gem")))));
       EXPECT_TRUE(Must(
           StoreLone(connection, DecidedAlone(absl::StrCat("request_id: '", tag, "2'", Add(tag, 1, "gem"))))));
       Watch watch{.realm = "default", .inventory_id = tag, .sink = std::make_unique<Discard>(), .version = 1};
@@ -51,6 +63,7 @@ class FastPaths : public Cluster {
       EXPECT_EQ(watch.version, 2);
       EXPECT_TRUE(Must(StoreLone(connection, DecidedAlone(Add(tag, 1, "gem")))));
       EXPECT_THAT(Must(Follow(connection, {&watch})), ElementsAre());
+      Must(StoreBatch(connection, DecidedLocked(Add(tag, 1, "gem"))));
       visited = static_cast<int>(so_far() - before);
       return absl::OkStatus();
     }));
@@ -97,6 +110,52 @@ TEST_F(FastPaths, PlansMadeWhenEachRealmHadOneRowStayGood) {
   for (int i = 0; i < 50; ++i) Given(absl::StrCat("realm: 'r", i, "' request_id: 'r'", Create("a", 1)));
   Sql(database, "VACUUM ANALYZE");
   GrowAndExpectTheSamePlans();
+}
+
+TEST_F(FastPaths, ABatchThatWaitedForALockRewritesTheRowWhereItIsNow) {
+  Given(Create("a", 1));
+  Connection other(database, postgres::kPatient);
+  std::future<absl::Status> waiter;
+  Must(other.Transaction([&] {
+    Must(other.Script("UPDATE inventory.inventories SET erasing = false"));
+    waiter = std::async(std::launch::async, [&] {
+      return connection.Transaction(
+          [&] { return StoreBatch(connection, DecidedLocked(Add("a", 1, "gem"))); });
+    });
+    EXPECT_TRUE(Eventually([&] {
+      return Sql(database,
+                 "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND "
+                 "wait_event_type = 'Lock'") == "1";
+    }));
+    return absl::OkStatus();
+  }));
+  Must(waiter.get());
+  EXPECT_EQ(Bag(), "[1 gem]");
+}
+
+TEST_F(FastPaths, ABatchStoresNothingIfARowIsNotAtItsAddress) {
+  Given(Create("a", 1) + Create("b", 1));
+  const absl::Status status = connection.Transaction([&] {
+    const Batch& batch = DecidedLocked(Add("a", 1, "gem") + Add("b", 1, "gem"));
+    Must(connection.Script("UPDATE inventory.inventories SET erasing = false WHERE id = 'b'"));
+    return StoreBatch(connection, batch);
+  });
+  EXPECT_EQ(Verdict(status), "INTERNAL DATABASE_FAULT");
+  EXPECT_EQ(Bag() + Count("history"), "[-]2");
+}
+
+TEST_F(FastPaths, EachAnswerOfABatchShowsItsInventoriesAsItLeftThem) {
+  Given(Create("a", 1) + Create("b", 1));
+  Batch& batch = DecidedLocked(Add("a", 1, "gem"), Add("b", 5, "gem") + Add("a", 1, "gem"),
+                               Add("a", 1, "gem"), Remove("a", 9, "gem"));
+  std::vector<std::string> shown;
+  for (const auto& answer : TakeAnswers(batch)) {
+    shown.push_back(Verdict(answer));
+    if (!answer.ok()) continue;
+    for (const v1::Inventory& inventory : answer->inventories())
+      absl::StrAppend(&shown.back(), " ", inventory.inventory_id(), CountHeld(inventory, "gem"));
+  }
+  EXPECT_THAT(shown, ElementsAre("OK a1", "OK b5 a2", "OK a3", "FAILED_PRECONDITION NOT_ENOUGH_ITEMS"));
 }
 
 TEST_F(FastPaths, ALoneWriteStoresNothingOnceItsInventoryHasChanged) {
