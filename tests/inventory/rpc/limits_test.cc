@@ -32,6 +32,20 @@ TEST_F(Cluster, ATransactionOfABatchPastItsLimitFailsAlone) {
   EXPECT_EQ(Bag(), "[100 gold]");
 }
 
+TEST_F(Cluster, ACompressedRequestIsRefused) {
+  Given(Create("a", 1));
+  for (const auto algorithm : {GRPC_COMPRESS_GZIP, GRPC_COMPRESS_DEFLATE}) {
+    grpc::ClientContext context;
+    context.set_compression_algorithm(algorithm);
+    const auto request =
+        Parse<v1::TransactRequest>("reason: '" + std::string(500, 'a') + "'" + Add("a", 1, "gem"));
+    v1::TransactResponse response;
+    const grpc::Status status = one.stub().Transact(&context, request, &response);
+    EXPECT_EQ(status.error_code(), grpc::StatusCode::UNIMPLEMENTED) << status.error_message();
+  }
+  EXPECT_EQ(Bag(), "[-]");
+}
+
 TEST(Limits, AWriteQueueFillsToItsLastPlaceAndAWholeCallTakesFour) {
   WriteQueue queue(6);
   const auto push = [&](bool whole_call) {
