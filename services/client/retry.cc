@@ -73,9 +73,10 @@ Safety SafetyOf(const google::protobuf::Descriptor& request) {
 std::string Stamp(google::protobuf::Message& request, const std::string& realm) {
   FillIfEmpty(request, "realm", [&] { return realm; });
   if (auto* batch = dynamic_cast<inventory::v1::BatchTransactRequest*>(&request)) {
-    for (auto& transaction : *batch->mutable_transactions()) FillIfEmpty(transaction, "request_id", RandomId);
+    for (auto& transaction : *batch->mutable_transactions())
+      FillIfEmpty(transaction, "request_id", OrderedId);
   }
-  return FillIfEmpty(request, "request_id", RandomId);
+  return FillIfEmpty(request, "request_id", OrderedId);
 }
 
 absl::Duration Pause(int failures, absl::Duration first, absl::Duration longest, std::minstd_rand& random) {

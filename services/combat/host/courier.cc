@@ -73,7 +73,7 @@ absl::Status Courier::Postpone(const std::string& realm, const v1::Delivery& del
       connection_, realm, delivery,
       {.error = Printable(result.message()),
        .refused = refused,
-       .next_request_id = absl::IsFailedPrecondition(result) ? RandomId() : delivery.inventory_request_id(),
+       .next_request_id = absl::IsFailedPrecondition(result) ? OrderedId() : delivery.inventory_request_id(),
        .pause = settings_.save_interval *
                 std::min(doubled, refused ? kLongestRefusalPause : kLongestOutagePause)});
 }

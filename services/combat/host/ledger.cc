@@ -202,7 +202,7 @@ void Ledger::OpenIntents(const Outcome& outcome) {
       if (use.use_id != verdict.use_id()) continue;
       stored::Intent& intent = intents_.emplace_back();
       intent.set_use_id(use.use_id);
-      intent.set_request_id(RandomId());
+      intent.set_request_id(OrderedId());
       intent.set_player_id(use.player_id);
       intent.set_inventory_id(use.inventory_id);
       intent.set_item_id(use.item_id);
@@ -235,7 +235,7 @@ void Ledger::Owe(v1::DeliveryKind kind, const v1::Loot& loot) {
   delivery.set_kind(kind);
   delivery.set_encounter_id(key_.id);
   *delivery.mutable_loot() = loot;
-  unsaved_deliveries_.push_back({RandomId(), delivery.SerializeAsString()});
+  unsaved_deliveries_.push_back({OrderedId(), delivery.SerializeAsString()});
 }
 
 void Ledger::Hold() {
