@@ -68,12 +68,9 @@ void AddAccessOptions(CLI::App& command, AccessOptions& options) {
       ->type_name("FILE");
   command.add_option("--player-audience", keys.player_audience,
                      "What a token's `aud` must name, if anything");
-  command.add_option("--player-rate", options.player_rate, "Calls a second for each player")
-      ->check(CLI::Range(1, 1'000'000))
-      ->capture_default_str();
-  command.add_option("--max-player-watches", options.max_player_watches, "Open watches for each player")
-      ->check(CLI::Range(1, 1'000'000))
-      ->capture_default_str();
+  AddCount(command, "--player-rate", options.player_rate, 1'000'000, "Calls a second for each player");
+  AddCount(command, "--max-player-watches", options.max_player_watches, 1'000'000,
+           "Open watches for each player");
   command.add_flag("--log-calls", options.log_calls,
                    "Log every call, not only faults and callers turned away");
 }

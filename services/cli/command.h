@@ -69,6 +69,12 @@ void AddStartupWait(CLI::App& command, absl::Duration& wait, const std::string& 
 absl::Status AwaitDatabase(absl::Duration wait, const std::function<absl::Status()>& attempt,
                            const std::function<bool(absl::Duration)>& pause);
 
+// A flag from 1 to `most`. Its default is what `value` holds.
+template <typename Count>
+void AddCount(CLI::App& command, const std::string& flag, Count& value, int most, const std::string& help) {
+  command.add_option(flag, value, help)->check(CLI::Range(1, most))->capture_default_str();
+}
+
 // A flag such as "90d", "5s" or "1h30m", of at least `least`. Its default is what `value` holds.
 void AddDuration(CLI::App& command, const std::string& flag, absl::Duration& value, const std::string& help,
                  absl::Duration least = absl::Milliseconds(1));

@@ -17,11 +17,6 @@ namespace {
 using Started = absl::StatusOr<std::unique_ptr<Server>>;
 using StartService = std::function<Started(const ServerOptions&, const postgres::Database&)>;
 
-template <typename Count>
-void AddCount(CLI::App& command, const std::string& flag, Count& value, int most, const std::string& help) {
-  command.add_option(flag, value, help)->check(CLI::Range(1, most))->capture_default_str();
-}
-
 struct ServeFlags {
   DatabaseFlags database;
   ServerOptions server;

@@ -30,7 +30,7 @@ absl::StatusOr<std::string> Link::Authorize(grpc::ClientContext& context) const 
     return InvalidField(absl::StrCat("the credential of Options::", name_),
                         "has a line break or another character that is not printable ASCII");
   }
-  if (!credential.empty()) context.AddMetadata("authorization", "Bearer " + credential);
+  if (!credential.empty()) context.AddMetadata(kAuthorization, AsBearer(credential));
   return credential;
 }
 

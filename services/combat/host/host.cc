@@ -105,7 +105,8 @@ void Host::CreateOnWorker(postgres::Connection& connection, NewFight fight,
   if (!answer.ok()) return done(ContentionAsOutage(answer.status()));
   // The fight exists whatever comes of this: if it fails, the next call or sweep claims it.
   if (directory_.Await(key, [answer = std::move(answer), done](const auto& /*location*/) { done(answer); })) {
-    loader_.LookUp(connection, self_, key, CheckServing().ok(), std::move(place));
+    loader_.LookUp(connection, self_, key, CheckServing().ok(),
+                   place.ok() ? std::optional(*std::move(place)) : std::nullopt);
   }
 }
 

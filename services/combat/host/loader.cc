@@ -23,14 +23,14 @@ absl::Status ExplainMissing(postgres::Connection& connection, const store::Key& 
 }
 
 void Loader::LookUp(postgres::Connection& connection, const store::Owner& self, const store::Key& key,
-                    bool may_load, absl::StatusOr<Quota::Share> place) {
+                    bool may_load, std::optional<Quota::Share> place) {
   const absl::StatusOr<Location> location = Locate(connection, self, key, may_load, std::move(place));
   home_.directory.Publish(key, location.ok() ? location : ContentionAsOutage(location.status()));
 }
 
 absl::StatusOr<Location> Loader::Locate(postgres::Connection& connection, const store::Owner& self,
                                         const store::Key& key, bool may_load,
-                                        absl::StatusOr<Quota::Share> reserved) {
+                                        std::optional<Quota::Share> reserved) {
   LK_ASSIGN_OR_RETURN(const std::optional<store::Lease> lease, store::ReadLease(connection, key));
   if (!lease) return ExplainMissing(connection, key);
   if (!lease->owner_id.empty() && lease->owner_id != self.id && lease->left > absl::ZeroDuration()) {
@@ -40,7 +40,7 @@ absl::StatusOr<Location> Loader::Locate(postgres::Connection& connection, const 
   }
   if (!may_load) return ShuttingDown();
   if (lease->closed) return LoadFinished(connection, key);
-  LK_ASSIGN_OR_RETURN(Quota::Share place, reserved.ok() ? std::move(reserved) : home_.fights.TakeOne());
+  LK_ASSIGN_OR_RETURN(Quota::Share place, reserved ? *std::move(reserved) : home_.fights.TakeOne());
   const absl::Time claimed_at = SteadyNow();
   LK_ASSIGN_OR_RETURN(auto claimed,
                       store::Claim(connection, self, key.realm, {key.id}, store::IfLocked::kWait));

@@ -30,15 +30,14 @@ class Loader {
   // Finds the fight's owner, becoming it if there is none, and publishes that. Only after Directory::Await()
   // said so. Without `may_load` it only finds other replicas. `place` is used if the caller has one.
   void LookUp(postgres::Connection& connection, const store::Owner& self, const store::Key& key,
-              bool may_load, absl::StatusOr<Quota::Share> place = absl::UnknownError(""));
+              bool may_load, std::optional<Quota::Share> place = std::nullopt);
 
   // Claims a batch of the fights that nobody owns, and says whether it got any.
   absl::StatusOr<bool> ClaimUnowned(postgres::Connection& connection, const store::Owner& self);
 
  private:
   absl::StatusOr<Location> Locate(postgres::Connection& connection, const store::Owner& self,
-                                  const store::Key& key, bool may_load,
-                                  absl::StatusOr<Quota::Share> reserved);
+                                  const store::Key& key, bool may_load, std::optional<Quota::Share> reserved);
   absl::StatusOr<Location> LoadFinished(postgres::Connection& connection, const store::Key& key);
   absl::StatusOr<Location> Load(postgres::Connection& connection, store::SavedFight saved,
                                 absl::Time claimed_at, Quota::Share place);

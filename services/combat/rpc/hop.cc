@@ -6,11 +6,11 @@
 
 #include "absl/strings/ascii.h"
 #include "common/base/errors.h"
+#include "common/channel/endpoint.h"
 
 namespace lairkeep::combat::rpc {
 namespace {
 
-constexpr char kAuthorization[] = "authorization";
 constexpr char kForwarded[] = "lairkeep-forwarded";
 
 }  // namespace

@@ -43,7 +43,9 @@ Shape ShapeOf(const State& state, ActorId id);
 std::string NameOf(const State& state, ActorId id);
 
 // The player with this id, even one that has left; or nobody.
-inline ActorId PlayerNamed(const State& state, absl::string_view name) { return state.player_names.Find(name); }
+inline ActorId PlayerNamed(const State& state, absl::string_view name) {
+  return state.player_names.Find(name);
+}
 
 // The actor with this id that is in the fight now, dead or alive; or nobody.
 ActorId ActorNamed(const State& state, absl::string_view name);

@@ -120,7 +120,7 @@ struct State {
   bool player_inputs = false;
   std::vector<sim::Award> awards;
   std::vector<sim::Identity> identities;  // One for each player.
-  sim::PlayerNames player_names;  // An index of `identities`, which is not saved.
+  sim::PlayerNames player_names;          // An index of `identities`, which is not saved.
   std::string encounter_id;
   std::string boss_id;
 

@@ -24,7 +24,7 @@ class Bearer final : public extra::Interceptor {
     if (batch->QueryInterceptionHookPoint(extra::InterceptionHookPoints::PRE_SEND_INITIAL_METADATA)) {
       std::erase_if(credential_, [](char c) { return !absl::ascii_isprint(c); });
       if (!credential_.empty())
-        batch->GetSendInitialMetadata()->emplace("authorization", "Bearer " + credential_);
+        batch->GetSendInitialMetadata()->emplace(kAuthorization, AsBearer(credential_));
     }
     batch->Proceed();
   }

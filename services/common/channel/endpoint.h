@@ -5,6 +5,11 @@
 
 namespace lairkeep {
 
+// The header that carries a credential.
+inline constexpr char kAuthorization[] = "authorization";
+
+inline std::string AsBearer(const std::string& credential) { return "Bearer " + credential; }
+
 // Where a service is, and how to be let in.
 struct Endpoint {
   // HOST:PORT. With "dns:" or "ipv4:" in front, calls go in turn to every address that it stands for.

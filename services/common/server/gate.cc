@@ -11,12 +11,11 @@
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/channel/endpoint.h"
 #include "common/telemetry/log.h"
 
 namespace lairkeep {
 namespace {
-
-constexpr char kAuthorization[] = "authorization";
 
 // No id holds a control character.
 std::string PlayerKey(const auth::Caller& caller) {
