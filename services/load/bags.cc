@@ -1,6 +1,7 @@
 #include "load/bags.h"
 
 #include "absl/strings/str_cat.h"
+#include "common/base/random_id.h"
 #include "common/base/status.h"
 #include "common/channel/channel.h"
 #include "lairkeep/inventory/v1/inventory_service.grpc.pb.h"
@@ -34,7 +35,7 @@ class BagWriter final : public Caller {
   void Start(grpc::ClientContext& context, grpc::CompletionQueue& queue) override {
     bag_ = static_cast<int>(Random() % bags_.count);
     if (!calls_.owners_tokens.empty()) {
-      context.AddMetadata("authorization", "Bearer " + calls_.owners_tokens.at(bag_));
+      context.AddMetadata(kAuthorization, AsBearer(calls_.owners_tokens.at(bag_)));
     } else if (Random() % 2 == 0) {
       return Await(stub_.AsyncPickUpItem(&context, Filled(pick_up_), &queue), picked_up_);
     }
@@ -45,7 +46,7 @@ class BagWriter final : public Caller {
   template <typename Request>
   const Request& Filled(Request& request) {
     request.set_realm(bags_.realm);
-    request.set_request_id(NewRequestId());
+    request.set_request_id(calls_.ordered_ids ? OrderedId() : NewRequestId());
     request.set_inventory_id(BagId(bag_));
     request.set_item_id(bags_.item);
     request.set_quantity(1);

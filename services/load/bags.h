@@ -30,6 +30,8 @@ struct BagCalls {
   // 0 for PickUpItem and ConsumeItem; otherwise BatchTransact, with this many transactions a call.
   int batch = 0;
   bool omit_inventory = false;
+  // For single calls. Otherwise request ids are random, which costs the database more.
+  bool ordered_ids = false;
   // The callers share them evenly.
   int connections = 1;
   // One for each bag. If given, each call is a ConsumeItem by the bag's owner, whose id is the bag's.

@@ -36,14 +36,6 @@ void Compare(const Plan& plan, const Bags& bags, int callers, const BagCalls& ca
   (series[0] / series[1]).Print("Lairkeep / baseline", 2);
 }
 
-constexpr int64_t kWarmUpWrites = 400'000;
-
-void WarmUp(const Plan& plan, const Replica& replica, const Bags& bags) {
-  const load::Pace pace{.callers = 32, .warm_up = absl::ZeroDuration(), .duration = plan.turn / 2};
-  for (int64_t done = 0; done < kWarmUpWrites;)
-    done += Flawless(load::WriteToBags(replica.endpoint(), bags, {.batch = 100}, pace)).done;
-}
-
 // In many short turns, because the difference is smaller than the machine's moods.
 void CompareChecking(const Plan& plan, const std::string& what, const Endpoint& guarded, const Endpoint& open,
                      const Bags& bags, const BagCalls& calls) {
@@ -91,27 +83,6 @@ void MeasureWideBags(const Plan& plan) {
 void MeasureLatency(const Plan& plan) {
   Compare(plan, UsualBags(), 1, {}, "median ms", 3,
           [](const Tally& tally) { return tally.latency.Millis(50); });
-}
-
-void MeasureScale(const Plan& plan) {
-  const Bags many{.realm = kRealm, .count = 10 * kUsualBags};
-  const Replica small = Rig::Serve("inventory", plan.rig.DatabaseWith(kUsualBags));
-  const Replica large = Rig::Serve("inventory", plan.rig.DatabaseWith(many.count));
-  const auto compare = [&](int rounds) {
-    const auto series = Interleave(rounds, {[&] { return Write(plan, large, many, 256).rate(); },
-                                            [&] { return Write(plan, small, UsualBags(), 256).rate(); }});
-    series[0].Print("100,000 bags, calls a second");
-    series[1].Print("10,000 bags, calls a second");
-    (series[0] / series[1]).Print("large / small", 2);
-  };
-  // After a checkpoint, the first write to each page logs all of it, and the large indexes have more pages.
-  plan.rig.Checkpoint();
-  std::cout << " just after a checkpoint\n";
-  compare(std::min(plan.rounds, 3));
-  std::cout << " after " << kWarmUpWrites << " more writes to each\n";
-  WarmUp(plan, large, many);
-  WarmUp(plan, small, UsualBags());
-  compare(plan.rounds);
 }
 
 void MeasureKeys(const Plan& plan) {

@@ -1,10 +1,13 @@
 #include "tests/bench/services/rig.h"
 
+#include <fcntl.h>
+
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "combat/host/bosses.h"
+#include "common/base/files.h"
 #include "common/postgres/migrations.h"
 #include "inventory/rpc/service.h"
 #include "tests/bench/services/past.h"
@@ -29,9 +32,31 @@ double Replica::StatusKiB(const std::string& field) {
   throw std::runtime_error("the server has gone:\n" + program_.Output());
 }
 
+Rig::Rig(std::string folder) : folder_(std::move(folder)) { Start(); }
+
 // Durability is PostgreSQL's default: fsync, synchronous commit and full page writes are on.
-Rig::Rig(const std::string& folder)
-    : server_(Must(postgres::PrivateServer::Start(folder, {"shared_buffers=2GB", "max_wal_size=8GB"}))) {}
+void Rig::Start() {
+  server_ = Must(postgres::PrivateServer::Start(folder_, {"shared_buffers=2GB", "max_wal_size=8GB"}));
+}
+
+void Rig::RestartCold() {
+  Checkpoint();
+  server_.reset();
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder_ + "/postgres/base")) {
+    const Descriptor file(open(entry.path().c_str(), O_RDONLY | O_CLOEXEC));
+    if (posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) != 0)
+      throw std::runtime_error("cannot drop " + entry.path().string() + " from memory");
+  }
+  Start();
+}
+
+void Rig::Prewarm(const std::string& url) {
+  postgres::Connection connection(Must(postgres::Database::Parse(url)), postgres::kPatient);
+  Must(connection.Script(R"sql(
+    CREATE EXTENSION IF NOT EXISTS pg_prewarm;
+    SELECT pg_prewarm('inventory.' || name)
+    FROM unnest(ARRAY['history_pkey', 'outcomes_pkey', 'inventories_pkey', 'inventories']) name)sql"));
+}
 
 std::string Rig::DatabaseWith(int bags) {
   const std::string name = absl::StrCat("bags_", bags);

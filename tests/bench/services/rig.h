@@ -31,7 +31,7 @@ class Replica {
 class Rig {
  public:
   // A folder that an earlier run left is used again, with all that was written to it.
-  explicit Rig(const std::string& folder);
+  explicit Rig(std::string folder);
 
   // The URL of a database with both schemas and the default content, in which the realm "bench" has this many
   // bags. Each has 100 changes behind it, with their outcomes.
@@ -43,9 +43,16 @@ class Rig {
   static Replica ServeBaseline(const std::string& url);
 
   void Checkpoint();
+  // With none of the tables in memory, PostgreSQL's or the system's. The URLs change.
+  void RestartCold();
+  // Reads into PostgreSQL's memory the pages that a write picks from at random.
+  static void Prewarm(const std::string& url);
   pid_t database_pid() { return server_->process().pid(); }
 
  private:
+  void Start();
+
+  const std::string folder_;
   std::unique_ptr<postgres::PrivateServer> server_;
 };
 
