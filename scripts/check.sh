@@ -48,7 +48,8 @@ check_report() { build release lairkeep && scripts/check-report.sh build/lairkee
 # unoptimised unit slows the whole program, however cold its own code is.
 check_optimised() {
   local commands
-  build release lairkeep && commands=$(ninja -C build -t commands lairkeep) && ! grep -E ' -O[01gs] ' <<<"$commands"
+  build release lairkeep && commands=$(ninja -C build -t commands lairkeep | grep -e ' -c ') || return
+  ! grep -E ' -O[01gs] ' <<<"$commands" && ! grep -vE ' -O[23] ' <<<"$commands"
 }
 
 check_package() { build release lairkeep && scripts/package-check.sh build; }

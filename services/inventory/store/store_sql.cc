@@ -24,7 +24,8 @@ constexpr char kStatesByAddress[] = R"sql(
         checksum = t.checksum, deleted = t.deleted <> 0, state = t.state
     FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bytea[])
          t(address, version, changed_micros, checksum, deleted, state)
-    WHERE i.ctid = t.address::tid RETURNING 1)sql";
+    WHERE i.ctid = t.address::tid AND EXISTS (SELECT FROM inventory.realms WHERE realm = $1::text)
+    RETURNING 1)sql";
 constexpr char kStatesById[] = R"sql(
     INSERT INTO inventory.inventories (realm, id, owner_id, version, created_micros, changed_micros, checksum, deleted, state)
     SELECT r.realm, t.id, '', t.version, 0, t.changed_micros, t.checksum, t.deleted <> 0, t.state
@@ -143,7 +144,7 @@ absl::Status StoreBatch(Connection& connection, const Batch& batch) {
   };
   LK_ASSIGN_OR_RETURN(Rows stored, store());
   if (stored.empty()) {
-    // Without its realm's row the statement added nothing. That is so when a realm's first request is
+    // Without its realm's row the statement stored nothing. That is so when a realm's first request is
     // refused.
     LK_RETURN_IF_ERROR(connection.Run(kAddRealm, {batch.realm}).status());
     LK_ASSIGN_OR_RETURN(stored, store());

@@ -12,6 +12,7 @@ namespace lairkeep::bench {
 namespace {
 
 constexpr int kOverloadConnections = 8;
+constexpr double kFactors[] = {1.5, 2};
 
 // While it lives, new servers and their database connections share one core. After Leave(), this thread has
 // another.
@@ -44,16 +45,17 @@ class OneCore {
 };
 
 // `load` makes calls that each carry `batch` operations.
-void Overload(const Plan& plan, Replica& replica, int usual_callers, int batch,
+void Overload(const Plan& plan, Replica& replica, int usual_callers, int batch, double factor,
               const std::function<load::Tally(const load::Pace&)>& load) {
+  std::cout << "  offered " << factor << " times the peak\n";
+  // Long enough to fill the queue.
+  const absl::Duration warm_up = absl::Seconds(1.5);
   Series peak, sent, offered, kept, refusal_median, done_median, mib;
   for (int round = 0; round < std::min(plan.rounds, 3); ++round) {
-    const double capacity = Flawless(load({.callers = usual_callers, .duration = plan.turn})).rate();
-    // The warm-up fills the queue.
-    const load::Tally tally = load({.callers = 8'000,
-                                    .rate = 2 * capacity / batch,
-                                    .warm_up = absl::Seconds(1.5),
-                                    .duration = plan.turn});
+    const double capacity =
+        Flawless(load({.callers = usual_callers, .warm_up = warm_up, .duration = plan.turn})).rate();
+    const load::Tally tally = load(
+        {.callers = 8'000, .rate = factor * capacity / batch, .warm_up = warm_up, .duration = plan.turn});
     test::Must(tally.first_failure);
     peak.Add(capacity);
     sent.Add(tally.PerSecond(tally.calls_sent * batch));
@@ -64,7 +66,7 @@ void Overload(const Plan& plan, Replica& replica, int usual_callers, int batch,
     mib.Add(replica.PeakResidentKiB() / 1024);
   }
   peak.Print("peak on one core, a second");
-  (sent / peak).Print("sent / peak (under 2: the load was held back)", 2);
+  (sent / peak).Print("sent / peak (less if the load was held back)", 2);
   (offered / peak).Print("answered or refused / peak", 2);
   (kept / peak).Print("done / peak", 2);
   refusal_median.Print("median ms to refuse a whole call (0: none was)", 1);
@@ -77,10 +79,12 @@ void OverloadInventory(const Plan& plan, int batch, int usual_callers) {
   OneCore cores(plan.rig.database_pid());
   Replica ours = Rig::Serve("inventory", url);
   cores.Leave();
-  Overload(plan, ours, usual_callers, std::max(batch, 1), [&](const load::Pace& pace) {
-    return load::WriteToBags(ours.endpoint(), UsualBags(),
-                             {.batch = batch, .connections = kOverloadConnections}, pace);
-  });
+  for (const double factor : kFactors) {
+    Overload(plan, ours, usual_callers, std::max(batch, 1), factor, [&](const load::Pace& pace) {
+      return load::WriteToBags(ours.endpoint(), UsualBags(),
+                               {.batch = batch, .connections = kOverloadConnections}, pace);
+    });
+  }
   if (batch > 0) return;
   Interleave(1, {[&] {
                return Flawless(load::CallForNothing(ours.endpoint(), {.duration = plan.turn / 2})).rate();
@@ -100,18 +104,20 @@ void MeasureOverload(const Plan& plan) {
 void MeasureInputOverload(const Plan& plan) {
   const std::string url = plan.rig.DatabaseWith(kUsualBags);
   OneCore cores(plan.rig.database_pid());
-  // The default is more calls than the load has in progress.
-  Replica ours = Rig::Serve("combat", url, {"--max-calls=1000"});
+  // About a tenth of a second's worth. The default is more calls than the load has in progress.
+  Replica ours = Rig::Serve("combat", url, {"--max-calls=400"});
   cores.Leave();
-  Series lateness;
-  Overload(plan, ours, 512, 1, [&](const load::Pace& pace) {
-    load::FightTally tally = test::Must(load::PlayFights(
-        ours.endpoint(),
-        {.realm = load::NewRealm(), .count = 250, .inputs = pace, .connections = kOverloadConnections}));
-    if (pace.rate > 0) lateness.Add(tally.lateness.Millis(99));
-    return std::move(tally.inputs);
-  });
-  lateness.Print("p99 ms late", 1);
+  for (const double factor : kFactors) {
+    Series lateness;
+    Overload(plan, ours, 256, 1, factor, [&](const load::Pace& pace) {
+      load::FightTally tally = test::Must(load::PlayFights(
+          ours.endpoint(),
+          {.realm = load::NewRealm(), .count = 250, .inputs = pace, .connections = kOverloadConnections}));
+      if (pace.rate > 0) lateness.Add(tally.lateness.Millis(99));
+      return std::move(tally.inputs);
+    });
+    lateness.Print("p99 ms late", 1);
+  }
 }
 
 }  // namespace lairkeep::bench

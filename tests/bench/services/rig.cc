@@ -17,6 +17,16 @@ namespace lairkeep::bench {
 
 using test::Must;
 
+namespace {
+
+std::string DatabaseName(int bags) { return absl::StrCat("bags_", bags); }
+
+void RunSql(const std::string& url, const std::string& sql) {
+  Must(postgres::Connection(Must(postgres::Database::Parse(url)), postgres::kPatient).Script(sql));
+}
+
+}  // namespace
+
 Replica::Replica(std::vector<std::string> command, const std::string& database_url)
     : program_(std::move(command), {"LAIRKEEP_DATABASE_URL=" + database_url}) {
   const std::string line = program_.AwaitLine("ready: ");
@@ -51,15 +61,14 @@ void Rig::RestartCold() {
 }
 
 void Rig::Prewarm(const std::string& url) {
-  postgres::Connection connection(Must(postgres::Database::Parse(url)), postgres::kPatient);
-  Must(connection.Script(R"sql(
+  RunSql(url, R"sql(
     CREATE EXTENSION IF NOT EXISTS pg_prewarm;
     SELECT pg_prewarm('inventory.' || name)
-    FROM unnest(ARRAY['history_pkey', 'outcomes_pkey', 'inventories_pkey', 'inventories']) name)sql"));
+    FROM unnest(ARRAY['history_pkey', 'outcomes_pkey', 'inventories_pkey', 'inventories']) name)sql");
 }
 
 std::string Rig::DatabaseWith(int bags) {
-  const std::string name = absl::StrCat("bags_", bags);
+  const std::string name = DatabaseName(bags);
   postgres::Connection admin(Must(postgres::Database::Parse(server_->Url())), postgres::kPatient);
   if (Must(admin.Script("SELECT FROM pg_database WHERE datname = '" + name + "'")).empty()) {
     std::cerr << "Filling a database with " << bags << " bags and their history\n";
@@ -77,10 +86,11 @@ std::string Rig::DatabaseWith(int bags) {
   return server_->Url(name);
 }
 
-void Rig::Checkpoint() {
-  postgres::Connection admin(Must(postgres::Database::Parse(server_->Url())), postgres::kPatient);
-  Must(admin.Script("CHECKPOINT"));
+void Rig::DropDatabaseWith(int bags) {
+  RunSql(server_->Url(), "DROP DATABASE IF EXISTS " + DatabaseName(bags));
 }
+
+void Rig::Checkpoint() { RunSql(server_->Url(), "CHECKPOINT"); }
 
 Replica Rig::Serve(const std::string& service, const std::string& url, std::vector<std::string> flags) {
   flags.insert(flags.begin(), {"lairkeep", "serve", service, "--listen=127.0.0.1:0"});

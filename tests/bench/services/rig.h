@@ -36,6 +36,7 @@ class Rig {
   // The URL of a database with both schemas and the default content, in which the realm "bench" has this many
   // bags. Each has 100 changes behind it, with their outcomes.
   std::string DatabaseWith(int bags);
+  void DropDatabaseWith(int bags);
 
   // `lairkeep serve <service> <flags>`
   static Replica Serve(const std::string& service, const std::string& url,

@@ -1,4 +1,4 @@
-// The same load on the usual database and on one ten times as large, always in the same state as each other.
+// The same load on the usual database and on one ten times as large, both with the same past.
 #include <iostream>
 
 #include "tests/bench/services/measures.h"
@@ -28,32 +28,37 @@ struct Size {
   const Replica replica = Rig::Serve("inventory", url);
 };
 
-void CompareSizes(const std::string& state, int rounds, const Size& large, const Size& usual) {
-  std::cout << ' ' << state << '\n';
-  const auto series = Interleave(rounds, {[&] { return large.Rate(); }, [&] { return usual.Rate(); },
-                                          [&] { return large.Rate({.ordered_ids = true}); },
-                                          [&] { return usual.Rate({.ordered_ids = true}); }});
+void CompareSizes(const std::string& when, int rounds, const Size& large, const Size& usual,
+                  const load::BagCalls& calls = {}) {
+  std::cout << ' ' << when << '\n';
+  const auto series =
+      Interleave(rounds, {[&] { return large.Rate(calls); }, [&] { return usual.Rate(calls); }});
   series[0].Print("100,000 bags, calls a second");
   series[1].Print("10,000 bags, calls a second");
   (series[0] / series[1]).Print("large / small", 2);
-  (series[2] / series[3]).Print("large / small, with ordered request ids", 2);
-  (series[2] / series[0]).Print("large: ordered / random request ids", 2);
 }
 
 }  // namespace
 
 void MeasureScale(const Plan& plan) {
+  // Other measures may have doubled it.
+  plan.rig.DropDatabaseWith(kUsualBags);
   for (const int count : {kUsualBags, 10 * kUsualBags}) plan.rig.DatabaseWith(count);
-  plan.rig.RestartCold();
-  const Size usual(plan, kUsualBags), large(plan, 10 * kUsualBags);
-  // The first two states wear off as the rounds go.
+  // These rounds are when the two differ most: the usual database is getting over it, and the large one is
+  // not.
   const int few_rounds = std::min(plan.rounds, 3);
-  CompareSizes("with nothing in memory", few_rounds, large, usual);
+  for (const bool ordered : {false, true}) {
+    plan.rig.RestartCold();
+    const Size usual(plan, kUsualBags), large(plan, 10 * kUsualBags);
+    CompareSizes(absl::StrCat("soon after a cold start", ordered ? ", with ordered request ids" : ""),
+                 few_rounds, large, usual, {.ordered_ids = ordered});
+  }
 
   // After a checkpoint, the first write to each page logs all of it, and the large indexes have more pages.
+  const Size usual(plan, kUsualBags), large(plan, 10 * kUsualBags);
   for (const Size* size : {&large, &usual}) Rig::Prewarm(size->url);
   plan.rig.Checkpoint();
-  CompareSizes("with the indexes in memory, just after a checkpoint", few_rounds, large, usual);
+  CompareSizes("soon after a checkpoint, with the indexes in memory", few_rounds, large, usual);
 
   for (const Size* size : {&large, &usual}) size->WarmUp();
   CompareSizes(absl::StrCat("after ", kWarmUpWrites, " more writes to each"), plan.rounds, large, usual);

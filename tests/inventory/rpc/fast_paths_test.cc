@@ -144,6 +144,13 @@ TEST_F(FastPaths, ABatchStoresNothingIfARowIsNotAtItsAddress) {
   EXPECT_EQ(Bag() + Count("history"), "[-]2");
 }
 
+TEST_F(FastPaths, ABatchRestoresItsRealmsRow) {
+  Given(Create("a", 1) + Create("b", 1));
+  Sql(database, "DELETE FROM inventory.realms");
+  Given(Add("a", 1, "gem") + Add("b", 1, "gem"));
+  EXPECT_EQ(Bag() + Count("history"), "[1 gem]4");
+}
+
 TEST_F(FastPaths, EachAnswerOfABatchShowsItsInventoriesAsItLeftThem) {
   Given(Create("a", 1) + Create("b", 1));
   Batch& batch = DecidedLocked(Add("a", 1, "gem"), Add("b", 5, "gem") + Add("a", 1, "gem"),
