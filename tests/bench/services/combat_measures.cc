@@ -47,8 +47,14 @@ FightFigures PlayRounds(const Plan& plan, int count, int limit) {
 }  // namespace
 
 void MeasureFights(const Plan& plan) {
-  for (int count = kFightsWanted; count <= kMostFights; count += kFightsStep) {
-    if (PlayRounds(plan, count, count).lateness_p99.Median() >= kTickMillis) return;
+  const auto holds = [&](int count) {
+    return PlayRounds(plan, count, count).lateness_p99.Median() < kTickMillis;
+  };
+  // Up until it fails, or down until it holds.
+  const bool rising = holds(kFightsWanted);
+  const int step = rising ? kFightsStep : -kFightsStep;
+  for (int count = kFightsWanted + step; count > 0 && count <= kMostFights; count += step) {
+    if (holds(count) != rising) return;
   }
 }
 

@@ -26,10 +26,10 @@ constexpr Measure kMeasures[] = {
     {"wide", "200-stack bags, left out of the reply", MeasureWideBags},
     {"keys", "what checking callers costs", MeasureKeys},
     {"watches", "10,000 watches at half load", MeasureWatches},
-    {"overload", "Inventory at twice its capacity", MeasureOverload},
-    {"fights", "more real-time fights until they run late", MeasureFights},
+    {"overload", "Inventory past its capacity", MeasureOverload},
+    {"fights", "the most real-time fights that run on time", MeasureFights},
     {"fight-overload", "Combat asked for twice its limit", MeasureFightOverload},
-    {"input-overload", "Combat at twice the input calls that it can take", MeasureInputOverload},
+    {"input-overload", "Combat with more input calls than it can take", MeasureInputOverload},
     {"scale", "ten times the bags and history", MeasureScale},
 };
 
