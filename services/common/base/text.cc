@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
@@ -32,10 +33,6 @@ CodePoint DecodeFirst(absl::string_view text) {
 
 bool IsControl(char32_t value) { return value < 0x20 || (value >= 0x7F && value < 0xA0); }
 
-bool IsPrintableAscii(absl::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return c >= 0x20 && c < 0x7F; });
-}
-
 }  // namespace
 
 size_t ValidUtf8Prefix(absl::string_view text) {
@@ -61,7 +58,7 @@ absl::Status CheckId(absl::string_view field, absl::string_view id) {
 
 absl::Status CheckOptionalId(absl::string_view field, absl::string_view id) {
   if (id.size() > kMaxIdBytes) return LimitExceeded(field, id.size(), kMaxIdBytes, "bytes");
-  if (IsPrintableAscii(id)) return absl::OkStatus();
+  if (std::ranges::all_of(id, absl::ascii_isprint)) return absl::OkStatus();
   for (absl::string_view rest = id; !rest.empty();) {
     const CodePoint next = DecodeFirst(rest);
     if (next.bytes == 0) return InvalidField(field, "is not UTF-8");

@@ -11,6 +11,7 @@
 #include "common/postgres/migrations.h"
 #include "inventory/rpc/service.h"
 #include "tests/bench/services/past.h"
+#include "tests/support/database.h"
 #include "tests/support/expect.h"
 
 namespace lairkeep::bench {
@@ -20,10 +21,6 @@ using test::Must;
 namespace {
 
 std::string DatabaseName(int bags) { return absl::StrCat("bags_", bags); }
-
-void RunSql(const std::string& url, const std::string& sql) {
-  Must(postgres::Connection(Must(postgres::Database::Parse(url)), postgres::kPatient).Script(sql));
-}
 
 }  // namespace
 
@@ -61,7 +58,7 @@ void Rig::RestartCold() {
 }
 
 void Rig::Prewarm(const std::string& url) {
-  RunSql(url, R"sql(
+  test::Sql(Must(postgres::Database::Parse(url)), R"sql(
     CREATE EXTENSION IF NOT EXISTS pg_prewarm;
     SELECT pg_prewarm('inventory.' || name)
     FROM unnest(ARRAY['history_pkey', 'outcomes_pkey', 'inventories_pkey', 'inventories']) name)sql");
@@ -87,10 +84,10 @@ std::string Rig::DatabaseWith(int bags) {
 }
 
 void Rig::DropDatabaseWith(int bags) {
-  RunSql(server_->Url(), "DROP DATABASE IF EXISTS " + DatabaseName(bags));
+  test::Sql(Must(postgres::Database::Parse(server_->Url())), "DROP DATABASE IF EXISTS " + DatabaseName(bags));
 }
 
-void Rig::Checkpoint() { RunSql(server_->Url(), "CHECKPOINT"); }
+void Rig::Checkpoint() { test::Sql(Must(postgres::Database::Parse(server_->Url())), "CHECKPOINT"); }
 
 Replica Rig::Serve(const std::string& service, const std::string& url, std::vector<std::string> flags) {
   flags.insert(flags.begin(), {"lairkeep", "serve", service, "--listen=127.0.0.1:0"});
