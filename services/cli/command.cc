@@ -57,6 +57,11 @@ absl::StatusOr<postgres::Database> DatabaseFlags::Resolve() const {
   return postgres::Database::Parse(text);
 }
 
+void AddTrustStorage(CLI::App& command, bool& trust) {
+  command.add_flag("--trust-storage", trust,
+                   "The database's storage keeps every commit although fsync or full_page_writes is off");
+}
+
 void AddAccessOptions(CLI::App& command, AccessOptions& options) {
   auth::KeySources& keys = options.keys;
   AddSecret(command, keys.admin_keys, "Keys that may do everything, separated by commas or lines");

@@ -33,6 +33,8 @@ struct DatabaseFlags {
   auth::Secret url{"--database-url"};
 };
 
+void AddTrustStorage(CLI::App& command, bool& trust);
+
 // The flags that say whom a service lets in.
 void AddAccessOptions(CLI::App& command, AccessOptions& options);
 

@@ -47,6 +47,7 @@ int Main(int argc, char** argv) {
   AddUp(app);
   AddServe(app);
   AddMigrate(app);
+  AddRestored(app);
   AddItems(app);
   AddInventory(app);
   AddAudit(app);

@@ -67,6 +67,7 @@ CLI::App& AddService(CLI::App& serve, const std::string& name, const std::string
   const auto flags = std::make_shared<ServeFlags>(ServeFlags{.server = {.listen = listen}});
   flags->database.AddTo(command);
   AddStartupWait(command, flags->wait, "the database and its schema");
+  AddTrustStorage(command, flags->server.trust_storage);
   AddServerOptions(command, flags->server);
   OnRun(command, [name, flags, start = std::move(start)] { return Serve(name, *flags, start); });
   return command;
@@ -109,7 +110,8 @@ void AddServeInventory(CLI::App& serve) {
   const auto start = [options, direct](const ServerOptions& server,
                                        const postgres::Database& database) -> Started {
     if (direct->given()) {
-      LK_ASSIGN_OR_RETURN(options->feed.listen_database, direct->Resolve());
+      LK_ASSIGN_OR_RETURN(const postgres::Database named, direct->Resolve());
+      options->feed.listen_database = named.WithoutPooler();
     }
     return inventory::StartInventory(server, database, *options);
   };

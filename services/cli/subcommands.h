@@ -8,6 +8,7 @@ namespace lairkeep::cli {
 void AddUp(CLI::App& app);
 void AddServe(CLI::App& app);
 void AddMigrate(CLI::App& app);
+void AddRestored(CLI::App& app);
 void AddItems(CLI::App& app);
 void AddInventory(CLI::App& app);
 void AddAudit(CLI::App& app);

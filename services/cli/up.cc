@@ -20,6 +20,7 @@ namespace {
 struct UpFlags {
   DatabaseFlags database;
   AccessOptions access;
+  bool trust_storage = false;
   std::string data_dir = ".lairkeep";
   int inventory_port = 50051;
   int combat_port = 50052;
@@ -39,8 +40,10 @@ Or start a fight and watch it, or let bots play one:
 Ctrl-C stops everything.
 )";
 
-absl::StatusOr<ServerOptions> OnLoopback(int port, const std::string& flag, const AccessOptions& access) {
-  ServerOptions options{.listen = absl::StrCat("127.0.0.1:", port), .access = access};
+absl::StatusOr<ServerOptions> OnLoopback(int port, const std::string& flag, const UpFlags& flags) {
+  ServerOptions options{.listen = absl::StrCat("127.0.0.1:", port),
+                        .access = flags.access,
+                        .trust_storage = flags.trust_storage};
   const absl::Status free = ProbeListenAddress(options.listen).status();
   if (free.ok()) return options;
   return absl::Status(free.code(), absl::StrCat(free.message(), "; choose another port with ", flag));
@@ -58,9 +61,9 @@ absl::Status Up(const UpFlags& flags) {
   StopSignals signals;
   // Before PostgreSQL, which takes a while to start.
   LK_ASSIGN_OR_RETURN(ServerOptions inventory_listen,
-                      OnLoopback(flags.inventory_port, "--inventory-port", flags.access));
+                      OnLoopback(flags.inventory_port, "--inventory-port", flags));
   LK_ASSIGN_OR_RETURN(const ServerOptions combat_listen,
-                      OnLoopback(flags.combat_port, "--combat-port", flags.access));
+                      OnLoopback(flags.combat_port, "--combat-port", flags));
   LK_RETURN_IF_ERROR(auth::Keys::Read(flags.access.keys).status());
   std::string combats_key = RandomId();
   inventory_listen.access.keys.own_key = combats_key;
@@ -118,6 +121,7 @@ void AddUp(CLI::App& app) {
       ->check(CLI::Range(0, 65535))
       ->capture_default_str();
   flags->database.AddTo(command);
+  AddTrustStorage(command, flags->trust_storage);
   AddAccessOptions(command, flags->access);
   OnRun(command, [flags] { return Up(*flags); });
 }

@@ -25,7 +25,7 @@ lairkeep_library(common_channel channel common_base PkgConfig::GRPC)
 
 lairkeep_library(common_process process common_base)
 
-lairkeep_library(common_postgres postgres common_base common_embedded common_process)
+lairkeep_library(common_postgres postgres common_base common_embedded common_process common_telemetry)
 target_link_libraries(common_postgres PRIVATE PkgConfig::PQXX)
 
 lairkeep_proto(health_proto ROOT ${PROJECT_SOURCE_DIR}/services FILES common/server/health.proto)

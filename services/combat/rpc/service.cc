@@ -48,7 +48,8 @@ absl::StatusOr<std::unique_ptr<Server>> StartCombat(const ServerOptions& server,
         "--lease must be at least three times --save-interval, so that a fight stops before its lease ends");
   }
   LK_RETURN_IF_ERROR(postgres::CheckSchema(database, "combat"));
-  return Server::Start(server, database, std::make_unique<CombatService>(database, settings));
+  const postgres::Database guarded = database.Serving("combat", !server.trust_storage);
+  return Server::Start(server, guarded, std::make_unique<CombatService>(guarded, settings));
 }
 
 }  // namespace lairkeep::combat

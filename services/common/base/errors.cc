@@ -56,4 +56,17 @@ absl::Status DatabaseFault(absl::string_view cause) {
   return Error(Code::kInternal, "DATABASE_FAULT", cause);
 }
 
+absl::Status SchemaTooNew(absl::string_view schema, int64_t needed, int64_t known) {
+  return Error(Code::kUnavailable, "SCHEMA_TOO_NEW",
+               absl::StrCat("the ", schema, " schema now needs a program that knows version ", needed,
+                            ", but this replica knows only ", known, "; call again to reach a newer one"));
+}
+
+absl::Status StorageUnsafe() {
+  return Error(
+      Code::kUnavailable, "STORAGE_UNSAFE",
+      "the database has fsync or full_page_writes off, so a crash could lose acknowledged writes; turn "
+      "them on, or pass --trust-storage if its storage is safe without them");
+}
+
 }  // namespace lairkeep

@@ -28,5 +28,9 @@ absl::Status DatabaseContention(absl::string_view cause);
 absl::Status ContentionAsOutage(const absl::Status& status);
 // The database refused a statement, or holds something that cannot be read.
 absl::Status DatabaseFault(absl::string_view cause);
+// A migration has shut this program out. Nothing was written.
+absl::Status SchemaTooNew(absl::string_view schema, int64_t needed, int64_t known);
+// The database could lose commits in a crash. Nothing was written.
+absl::Status StorageUnsafe();
 
 }  // namespace lairkeep

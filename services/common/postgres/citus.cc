@@ -9,7 +9,7 @@ constexpr Statement kLocalTables{R"sql(
   SELECT $1::text || '.' || quote_ident(relname),
          EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attname = 'realm')
   FROM pg_class c
-  WHERE relnamespace = $1::text::regnamespace AND relkind = 'r'
+  WHERE relnamespace = $1::text::regnamespace AND relkind = 'r' AND relname <> 'lineage'
     AND NOT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = c.oid AND (partmethod = 'h' OR repmodel = 't'))
   ORDER BY relname <> 'realms', relname)sql"};
 constexpr Statement kSplitByRealm{

@@ -1,13 +1,13 @@
 #include "common/postgres/connection.h"
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
+#include "absl/strings/substitute.h"
 #include "common/base/clock.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
+#include "common/postgres/failures.h"
+#include "common/postgres/lineage.h"
 #include "common/postgres/session.h"
+#include "common/telemetry/metrics.h"
 
 namespace lairkeep::postgres {
 namespace {
@@ -16,42 +16,25 @@ constexpr absl::Duration kReconnectPause = absl::Milliseconds(100);
 // The server gets the first chance to end a slow statement, since it can say why.
 constexpr absl::Duration kWatchdogMargin = absl::Milliseconds(500);
 
-// The rest is detail that may quote SQL and stored values.
-std::string FirstLine(const std::exception& error) {
-  const absl::string_view text = error.what();
-  return Printable(
-      absl::StrJoin(absl::StrSplit(text.substr(0, text.find('\n')), ' ', absl::SkipEmpty()), " "));
-}
+constexpr char kBeginWriting[] = "BEGIN ISOLATION LEVEL READ COMMITTED;";
 
-absl::Status FromSqlState(const std::string& state, const std::string& cause) {
-  // Lock timeout, unique violation, and the class of deadlocks and serialisation failures.
-  if (state == "55P03" || state == "23505" || absl::StartsWith(state, "40")) return DatabaseContention(cause);
-  // No state at all is libpq's own report of a lost connection. Then: connection, resources, shutdown or
-  // cancellation, I/O, read-only server, idle timeout.
-  if (state.empty()) return DatabaseUnavailable(cause);
-  for (const char* prefix : {"08", "53", "57", "58", "25006", "25P03"}) {
-    if (absl::StartsWith(state, prefix)) return DatabaseUnavailable(cause);
-  }
-  return DatabaseFault(absl::StrCat(cause, " (SQLSTATE ", state, ")"));
-}
+constexpr char kDescribeSession[] =
+    "SELECT pid, (extract(epoch FROM backend_start) * 1000000)::bigint,"
+    " EXISTS (SELECT FROM pg_extension WHERE extname = 'citus'),"
+    " CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END"
+    " FROM pg_stat_get_activity(pg_backend_pid())";
 
-absl::Status Catch(absl::FunctionRef<void()> call) {
-  try {
-    call();
-    return absl::OkStatus();
-  } catch (const pqxx::statement_completion_unknown& error) {
-    return DatabaseUnavailable(FirstLine(error));
-  } catch (const pqxx::transaction_rollback& error) {
-    return DatabaseContention(FirstLine(error));
-  } catch (const pqxx::insufficient_privilege& error) {
-    // libpqxx 6 gives this one no state, as if the connection had been lost.
-    return FromSqlState("42501", FirstLine(error));
-  } catch (const pqxx::sql_error& error) {
-    return FromSqlState(error.sqlstate(), FirstLine(error));
-  } catch (const std::exception& error) {
-    return DatabaseUnavailable(FirstLine(error));
-  }
-}
+// A process that waits for a standby does not notice that its client has gone. It is terminated, because a
+// cancelled one would report its commit as done.
+constexpr char kEndProcess[] =
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_get_activity($0) WHERE pid <> pg_backend_pid() AND $1 IN"
+    " ((extract(epoch FROM backend_start) * 1000000)::bigint, (extract(epoch FROM xact_start) * "
+    "1000000)::bigint)";
+
+// A transaction that wrote nothing waits for no standby, though what it read may not have reached one.
+// Locking a row is a write.
+constexpr char kAwaitStandby[] =
+    "SELECT FROM $0.lineage WHERE pg_current_xact_id_if_assigned() IS NULL FOR KEY SHARE;";
 
 }  // namespace
 
@@ -69,7 +52,7 @@ std::string Connection::Settings(absl::string_view verb) const {
         absl::StrCat("statement_timeout=", statement_ms),
         absl::StrCat("idle_in_transaction_session_timeout=", statement_ms), std::string("bytea_output=hex"),
         std::string("enable_seqscan=off"), std::string("plan_cache_mode=force_custom_plan"),
-        std::string("jit=off")}) {
+        std::string("jit=off"), std::string("client_min_messages=warning")}) {
     absl::StrAppend(&sql, verb, " ", setting, ";");
   }
   return sql;
@@ -79,11 +62,11 @@ std::string Connection::Settings(absl::string_view verb) const {
 // its workers. One connection to each worker gives a transaction one snapshot there.
 std::string Connection::TransactionSettings() const {
   if (direct()) return "";
+  if (!citus_) return Settings("SET LOCAL");
   return absl::StrCat(
-      citus_
-          ? "SET LOCAL citus.max_adaptive_executor_pool_size=1;SET LOCAL citus.propagate_set_commands=local;"
-          : "",
-      Settings("SET LOCAL"));
+      "SET LOCAL citus.max_adaptive_executor_pool_size=1;SET LOCAL citus.propagate_set_commands=local;"
+      "SET LOCAL synchronous_commit=",
+      commit_level_, ";", Settings("SET LOCAL"));
 }
 
 absl::Status Connection::Connect() {
@@ -93,24 +76,31 @@ absl::Status Connection::Connect() {
   if (SteadyNow() < retry_at_) return outage_;
   listening_ = false;
   outage_ = Catch([&] { session_ = std::make_unique<Session>(database_); });
-  if (outage_.ok()) {
-    outage_ = Guarded(Timeouts().statement, [&] {
-      session_->DetectPooler();
-      pooled_ = session_->pooled();
-      citus_ = !session_->Script("SELECT FROM pg_extension WHERE extname = 'citus'").empty();
-      if (pooled_) return;
-      session_->Script(Settings("SET") + "SET default_transaction_isolation='read committed'");
-      if (!citus_ && planning_ == Planning::kOnce) session_->Script("SET plan_cache_mode=force_generic_plan");
-    });
-  }
+  if (outage_.ok()) outage_ = Watched(Timeouts().statement, [&] { SetUpSession(); });
   if (!outage_.ok()) {
+    metrics::DatabaseFailures("connect").Increment();
     session_.reset();
     retry_at_ = SteadyNow() + kReconnectPause;
   }
   return outage_;
 }
 
-absl::Status Connection::Guarded(absl::Duration timeout, absl::FunctionRef<void()> call) {
+void Connection::SetUpSession() {
+  if (const ServerProcess left = std::exchange(server_process_, {}); left.id != 0)
+    session_->Script(absl::Substitute(kEndProcess, left.id, left.start_micros));
+  const Rows found(std::make_shared<pqxx::result>(session_->Script(kDescribeSession)));
+  session_->NoteServerProcess(found[0].Int(0));
+  pooled_ = session_->pooled();
+  citus_ = found[0].Bool(2);
+  commit_level_ = found[0].Text(3);
+  if (pooled_) return;
+  server_process_ = {found[0].Int(0), found[0].Int(1)};
+  session_->Script(Settings("SET") + "SET default_transaction_isolation='read committed'");
+  if (!citus_ && planning_ == Planning::kOnce) session_->Script("SET plan_cache_mode=force_generic_plan");
+}
+
+absl::Status Connection::Watched(absl::Duration timeout, absl::FunctionRef<void()> call) {
+  session_->TakeWarning();
   session_->watchdog().Arm(timeout + kWatchdogMargin);
   absl::Status status = Catch(call);
   session_->watchdog().Disarm();
@@ -129,36 +119,91 @@ absl::StatusOr<Rows> Connection::Run(const Statement& statement,
                                      std::initializer_list<Parameter> parameters) {
   LK_RETURN_IF_ERROR(Connect());
   auto result = std::make_shared<pqxx::result>();
-  LK_RETURN_IF_ERROR(Guarded(timeouts_.statement, [&] { *result = session_->Run(statement, parameters); }));
+  LK_RETURN_IF_ERROR(Watched(timeouts_.statement, [&] { *result = session_->Run(statement, parameters); }));
+  if (!in_transaction_) LK_RETURN_IF_ERROR(CheckCommitWasQuiet());
   return Rows(std::move(result));
+}
+
+absl::StatusOr<Rows> Connection::Write(const Statement& statement,
+                                       std::initializer_list<Parameter> parameters) {
+  absl::StatusOr<Rows> rows;
+  LK_RETURN_IF_ERROR(Transaction([&] {
+    rows = Run(statement, parameters);
+    return rows.status();
+  }));
+  return rows;
+}
+
+// A commit whose wait for the standby is cancelled succeeds, with only a warning in the server's language.
+absl::Status Connection::CheckCommitWasQuiet() {
+  const std::string warning = session_->TakeWarning();
+  return warning.empty() ? absl::OkStatus() : DatabaseUnavailable(FirstLine(warning));
 }
 
 absl::StatusOr<Rows> Connection::Script(const std::string& sql) {
   LK_RETURN_IF_ERROR(Connect());
   auto result = std::make_shared<pqxx::result>();
-  LK_RETURN_IF_ERROR(Guarded(timeouts_.statement, [&] { *result = session_->Script(sql); }));
+  LK_RETURN_IF_ERROR(Watched(timeouts_.statement, [&] { *result = session_->Script(sql); }));
   return Rows(std::move(result));
 }
 
 absl::Status Connection::Transaction(absl::FunctionRef<absl::Status()> body) {
-  return Enclose("BEGIN ISOLATION LEVEL READ COMMITTED;", body);
+  if (guard() == nullptr) return UnguardedTransaction(body);
+  LK_RETURN_IF_ERROR(Connect());
+  // On Citus that lock would be the coordinator's, which says nothing of the workers' standbys.
+  return EncloseGuarded(citus_ ? "" : absl::Substitute(kAwaitStandby, guard()->schema()), body);
+}
+
+absl::Status Connection::UnguardedTransaction(absl::FunctionRef<absl::Status()> body) {
+  return Enclose(kBeginWriting, absl::StrCat("SELECT ", kCommitDurably), "",
+                 [&](const Rows&) { return body(); });
 }
 
 absl::Status Connection::Snapshot(absl::FunctionRef<absl::Status()> body) {
-  return Enclose("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", body);
+  return Enclose("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", "", "",
+                 [&](const Rows&) { return body(); });
 }
 
-absl::Status Connection::Enclose(absl::string_view begin, absl::FunctionRef<absl::Status()> body) {
+absl::Status Connection::CheckWritable() {
+  const auto check = [&]() -> absl::Status {
+    LK_ASSIGN_OR_RETURN(const Rows rows, Script("SHOW transaction_read_only"));
+    return rows[0].View(0) == "off" ? absl::OkStatus() : DatabaseUnavailable("it is read-only");
+  };
+  return guard() == nullptr ? check() : EncloseGuarded("", check);
+}
+
+absl::Status Connection::EncloseGuarded(absl::string_view last, absl::FunctionRef<absl::Status()> body) {
+  bool unsettled = false;
+  const auto attempt = [&] {
+    return Enclose(kBeginWriting, guard()->query(), last, [&](const Rows& facts) -> absl::Status {
+      LK_ASSIGN_OR_RETURN(Guard::Finding finding, guard()->Judge(facts));
+      unsettled = finding.unsettled;
+      if (unsettled) return DatabaseUnavailable("it is being restored or restarted");
+      finding_ = std::move(finding);
+      if (pooled_) server_process_ = {finding_.process_id, finding_.start_micros};
+      return body();
+    });
+  };
+  absl::Status status = attempt();
+  if (!unsettled) return status;
+  LK_RETURN_IF_ERROR(SettleLineage(*this, guard()->schema(), Restore::kDetect));
+  return attempt();
+}
+
+// `first` shares the round trip of BEGIN, and `last` that of COMMIT.
+absl::Status Connection::Enclose(absl::string_view begin, absl::string_view first, absl::string_view last,
+                                 absl::FunctionRef<absl::Status(const Rows& of_first)> body) {
   if (in_transaction_) return DatabaseFault("transactions do not nest");
   LK_RETURN_IF_ERROR(Connect());
   in_transaction_ = true;
   transaction_failure_ = absl::OkStatus();
-  absl::Status status = Script(absl::StrCat(begin, TransactionSettings())).status();
-  if (status.ok()) status = body();
-  if (status.ok()) status = Script("COMMIT").status();
+  const absl::StatusOr<Rows> begun = Script(absl::StrCat(begin, TransactionSettings(), first));
+  absl::Status status = begun.ok() ? body(*begun) : begun.status();
+  if (status.ok()) status = Script(absl::StrCat(last, "COMMIT")).status();
+  if (status.ok()) status = CheckCommitWasQuiet();
   in_transaction_ = false;
   if (!status.ok() && session_ != nullptr) {
-    if (!Guarded(timeouts_.statement, [&] { session_->Script("ROLLBACK"); }).ok()) session_.reset();
+    if (!Watched(timeouts_.statement, [&] { session_->Script("ROLLBACK"); }).ok()) session_.reset();
   }
   return status;
 }
@@ -168,7 +213,7 @@ absl::StatusOr<std::vector<std::string>> Connection::AwaitNotifications(const st
   LK_RETURN_IF_ERROR(Connect());
   if (pooled_) return absl::UnimplementedError("a connection pooler does not pass notifications on");
   std::vector<std::string> payloads;
-  LK_RETURN_IF_ERROR(Guarded(timeouts_.statement + timeout, [&] {
+  LK_RETURN_IF_ERROR(Watched(timeouts_.statement + timeout, [&] {
     if (!std::exchange(listening_, true)) session_->Listen(channel);
     payloads = session_->AwaitNotifications(timeout);
   }));

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "common/postgres/database.h"
+#include "common/postgres/guard.h"
 #include "common/postgres/rows.h"
 #include "common/postgres/statement.h"
 
@@ -42,15 +43,32 @@ class Connection {
   explicit Connection(Database database, Timeouts timeouts = {}, Planning planning = Planning::kEachTime);
   ~Connection();
 
+  // Outside a transaction this is for reading.
   absl::StatusOr<Rows> Run(const Statement& statement, std::initializer_list<Parameter> parameters = {});
+
+  // Runs one statement in a Transaction() of its own.
+  absl::StatusOr<Rows> Write(const Statement& statement, std::initializer_list<Parameter> parameters = {});
 
   // Runs SQL that the program wrote, never users' text. It may hold several statements; the rows are the
   // last's.
   absl::StatusOr<Rows> Script(const std::string& sql);
 
   // Runs `body` in a READ COMMITTED transaction: commits if it returns OK, else rolls back and returns its
-  // error.
+  // error. The commit is durable, whatever the database's default. With a Guard it begins with that guard's
+  // checks, and what it only read is durable after OK too.
   absl::Status Transaction(absl::FunctionRef<absl::Status()> body);
+  absl::Status UnguardedTransaction(absl::FunctionRef<absl::Status()> body);
+
+  // The guard's checks alone, and whether the database takes writes. It waits for no standby.
+  absl::Status CheckWritable();
+
+  // What the guard found as the current or last transaction began.
+  int64_t generation() const { return finding_.generation; }  // See lineage.h.
+  absl::Time now() const { return finding_.clock.now; }       // Right even if the clock has jumped.
+  bool clock_jumped() const { return finding_.clock.jumped(); }
+  // See GuardStateSql(). Empty before the first transaction.
+  const std::string& guard_state() const { return finding_.state; }
+  Guard* guard() const { return database_.guard(); }
 
   // Runs `body` in a read-only transaction whose statements all see the same moment.
   absl::Status Snapshot(absl::FunctionRef<absl::Status()> body);
@@ -67,9 +85,19 @@ class Connection {
   bool citus() const { return citus_; }
 
  private:
+  // A server process, with the time at which it started or began its transaction.
+  struct ServerProcess {
+    int64_t id = 0;
+    int64_t start_micros = 0;
+  };
+
   absl::Status Connect();
-  absl::Status Guarded(absl::Duration timeout, absl::FunctionRef<void()> call);
-  absl::Status Enclose(absl::string_view begin, absl::FunctionRef<absl::Status()> body);
+  void SetUpSession();
+  absl::Status Watched(absl::Duration timeout, absl::FunctionRef<void()> call);
+  absl::Status CheckCommitWasQuiet();
+  absl::Status Enclose(absl::string_view begin, absl::string_view first, absl::string_view last,
+                       absl::FunctionRef<absl::Status(const Rows& of_first)> body);
+  absl::Status EncloseGuarded(absl::string_view last, absl::FunctionRef<absl::Status()> body);
   std::string Settings(absl::string_view verb) const;
   std::string TransactionSettings() const;
 
@@ -80,6 +108,10 @@ class Connection {
   bool pooled_ = false;
   bool citus_ = false;
   bool listening_ = false;
+  Guard::Finding finding_;
+  // The one that this connection last used. If it is still there after a failure, it is ended.
+  ServerProcess server_process_;
+  std::string commit_level_;
   bool in_transaction_ = false;
   // The first failure inside the open transaction. Every later statement, and the commit, gets it too.
   absl::Status transaction_failure_;

@@ -8,6 +8,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "common/postgres/guard.h"
+#include "common/postgres/migrations.h"
 
 namespace lairkeep::postgres {
 namespace {
@@ -60,6 +62,18 @@ absl::StatusOr<Database> Database::Parse(const std::string& url) {
                     "' ");
   }
   return Database(std::move(connection_string));
+}
+
+Database Database::Serving(const std::string& schema, bool check_storage) const {
+  Database guarded = *this;
+  guarded.guard_ = std::make_shared<Guard>(schema, std::ssize(MigrationFiles(schema)), check_storage);
+  return guarded;
+}
+
+Database Database::WithoutPooler() const {
+  Database direct = *this;
+  direct.without_pooler_ = true;
+  return direct;
 }
 
 }  // namespace lairkeep::postgres

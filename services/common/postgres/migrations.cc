@@ -1,9 +1,12 @@
 #include "common/postgres/migrations.h"
 
 #include "absl/strings/substitute.h"
+#include "absl/time/clock.h"
+#include "common/base/clock.h"
 #include "common/base/status.h"
 #include "common/postgres/citus.h"
 #include "common/postgres/connection.h"
+#include "common/postgres/lineage.h"
 
 namespace lairkeep::postgres {
 namespace {
@@ -12,10 +15,9 @@ constexpr Statement kSchemaState{
     "SELECT to_regnamespace($1::text) IS NOT NULL, to_regclass($1::text || '.migrations') IS NOT NULL,"
     " current_setting('server_encoding')"};
 
-// A migration's version is its place in this list, from 1.
-std::vector<EmbeddedFile> MigrationFiles(const std::string& schema) {
-  return EmbeddedFiles(absl::StrCat("migrations/", schema, "/"));
-}
+// Every write queues behind a lock that a migration waits for, so it waits briefly and tries again. This is
+// long enough for PostgreSQL to stop an autovacuum that is in the way.
+constexpr char kShortLockWaits[] = "SET LOCAL lock_timeout = '3s';";
 
 // An error if the schema has gone too far for a program that knows `known` versions.
 absl::StatusOr<int> StoredVersion(Connection& connection, const std::string& schema, int64_t known) {
@@ -54,25 +56,38 @@ absl::Status CreateSchema(Connection& connection, const std::string& schema) {
       .status();
 }
 
+absl::Status ApplyMissing(Connection& connection, const std::string& schema,
+                          const std::vector<EmbeddedFile>& files, SchemaChange& change) {
+  LK_RETURN_IF_ERROR(BeginChanges(connection));
+  LK_RETURN_IF_ERROR(CreateSchema(connection, schema));
+  LK_ASSIGN_OR_RETURN(change.from_version, StoredVersion(connection, schema, std::ssize(files)));
+  for (change.to_version = change.from_version; change.to_version < std::ssize(files);) {
+    const EmbeddedFile& file = files[change.to_version++];
+    // Each write reads this table first. So it commits before the migration, or sees it.
+    const std::string sql = absl::Substitute(
+        "$0 LOCK $1.migrations; INSERT INTO $1.migrations (version, oldest_program) VALUES ($2, $2);$3",
+        kShortLockWaits, schema, change.to_version, file.text);
+    LK_RETURN_IF_ERROR(Locate(connection.Script(sql).status(), file.path));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+std::vector<EmbeddedFile> MigrationFiles(const std::string& schema) {
+  return EmbeddedFiles(absl::StrCat("migrations/", schema, "/"));
+}
 
 absl::StatusOr<SchemaChange> Migrate(const Database& database, const std::string& schema,
                                      const std::vector<EmbeddedFile>& files) {
   SchemaChange change;
   Connection connection(database, kPatient);
-  LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
-    LK_RETURN_IF_ERROR(BeginChanges(connection));
-    LK_RETURN_IF_ERROR(CreateSchema(connection, schema));
-    LK_ASSIGN_OR_RETURN(change.from_version, StoredVersion(connection, schema, std::ssize(files)));
-    for (change.to_version = change.from_version; change.to_version < std::ssize(files);) {
-      const EmbeddedFile& file = files[change.to_version++];
-      const std::string sql =
-          absl::Substitute("INSERT INTO $0.migrations (version, oldest_program) VALUES ($1, $1);$2", schema,
-                           change.to_version, file.text);
-      LK_RETURN_IF_ERROR(Locate(connection.Script(sql).status(), file.path));
-    }
-    return absl::OkStatus();
-  }));
+  for (const absl::Time deadline = SteadyNow() + kPatient.lock;; absl::SleepFor(absl::Seconds(3))) {
+    const absl::Status status =
+        connection.Transaction([&] { return ApplyMissing(connection, schema, files, change); });
+    if (status.ok()) break;
+    if (!absl::IsAborted(status) || SteadyNow() > deadline) return status;
+  }
   if (!connection.citus()) return change;
   // In the transaction that made the schema, Citus would need a superuser to copy its owner to the workers.
   LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
@@ -97,7 +112,10 @@ absl::Status CheckSchema(const Database& database, const std::string& schema,
 }
 
 absl::StatusOr<SchemaChange> Migrate(const Database& database, const std::string& schema) {
-  return Migrate(database, schema, MigrationFiles(schema));
+  LK_ASSIGN_OR_RETURN(const SchemaChange change, Migrate(database, schema, MigrationFiles(schema)));
+  Connection connection(database, kPatient);
+  LK_RETURN_IF_ERROR(SettleLineage(connection, schema, Restore::kDetect));
+  return change;
 }
 
 absl::Status CheckSchema(const Database& database, const std::string& schema) {

@@ -1,7 +1,8 @@
 // Each service has a schema of its name, built by the numbered files in migrations/<schema>/. A program's
 // version of a schema is the number of files that it has for it.
 //
-// Programs without a file refuse a schema that has it, unless the file says that they can go on:
+// Programs without a file refuse a schema that has it, even as they run, unless the file says that they can
+// go on:
 //   UPDATE inventory.migrations SET oldest_program = 1 WHERE version = 2;
 #pragma once
 
@@ -20,6 +21,9 @@ struct SchemaChange {
   // Handed to Citus by this call.
   int distributed_tables = 0;
 };
+
+// A migration's version is its place in this list, from 1.
+std::vector<EmbeddedFile> MigrationFiles(const std::string& schema);
 
 // Applies the missing migrations, all or none, and distributes the tables if the database has Citus. Several
 // processes may run it at once. It needs only the right to create a schema, or to own this one.

@@ -9,13 +9,17 @@
 namespace lairkeep::postgres {
 
 Session::Session(const Database& database)
-    : connection_(database.connection_string()), watchdog_(connection_.sock()) {
+    : without_pooler_(database.without_pooler()),
+      connection_(database.connection_string()),
+      watchdog_(connection_.sock()) {
 #if PQXX_VERSION_MAJOR < 7
   // A silent reconnection would run the rest of a transaction outside it.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   connection_.inhibit_reactivation(true);
 #pragma GCC diagnostic pop
+#else
+  connection_.set_notice_handler([this](pqxx::zview message) { warning_ = message; });
 #endif
 }
 
@@ -56,8 +60,8 @@ pqxx::result Session::Run(const Statement& statement, absl::Span<const Parameter
 }
 
 // A pooler makes up the process id that it announces to its clients.
-void Session::DetectPooler() {
-  pooled_ = Script("SELECT pg_backend_pid()")[0][0].as<int>() != connection_.backendpid();
+void Session::NoteServerProcess(int64_t process_id) {
+  pooled_ = !without_pooler_ && process_id != connection_.backendpid();
 }
 
 void Session::Listen(const std::string& channel) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <pqxx/pqxx>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -24,9 +25,13 @@ class Session {
   pqxx::result Script(const std::string& sql);
   pqxx::result Run(const Statement& statement, absl::Span<const Parameter> parameters);
 
-  // Learns whether a pooler stands between us and the server. Until then nothing is prepared.
-  void DetectPooler();
+  // Says which process serves the session, and so whether a pooler stands between. Until then nothing is
+  // prepared.
+  void NoteServerProcess(int64_t process_id);
   bool pooled() const { return pooled_; }
+
+  // What the server last warned of since this was last called, if anything.
+  std::string TakeWarning() { return std::exchange(warning_, {}); }
 
   void Listen(const std::string& channel);
   std::vector<std::string> AwaitNotifications(absl::Duration timeout);
@@ -37,13 +42,27 @@ class Session {
   Watchdog& watchdog() { return watchdog_; }
 
  private:
+#if PQXX_VERSION_MAJOR < 7
+  struct WarningHandler : pqxx::errorhandler {
+    explicit WarningHandler(Session& session)
+        : errorhandler(session.connection_), warning(session.warning_) {}
+    bool operator()(const char* message) noexcept override {
+      warning = message;
+      return false;
+    }
+    std::string& warning;
+  };
+#endif
+
+  std::string warning_;
+  const bool without_pooler_;
   pqxx::connection connection_;
   Watchdog watchdog_;
   bool pooled_ = true;
   absl::flat_hash_map<const Statement*, std::string> prepared_;
   std::vector<std::string> notifications_;
 #if PQXX_VERSION_MAJOR < 7
-  pqxx::quiet_errorhandler quiet_{connection_};
+  WarningHandler warning_handler_{*this};
   std::unique_ptr<pqxx::notification_receiver> receiver_;
 #endif
 };

@@ -5,6 +5,7 @@
 #include <grpcpp/health_check_service_interface.h>
 
 #include "absl/time/clock.h"
+#include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/process/ports.h"
 #include "common/server/health.pb.h"
@@ -81,6 +82,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   ConfigureGrpcLibrary();
   EnableHealthAndReflection();
   std::unique_ptr<Server> server(new Server(options, database));
+  // Whatever else is wrong may pass, and health tells of it.
+  if (absl::Status status = server->probe_connection_.CheckWritable(); status == StorageUnsafe())
+    return status;
   server->gate_ = std::make_unique<Gate>(options.access, std::move(keys));
   server->routes_ = std::make_unique<Routes>(*server->gate_);
   server->service_ = std::move(service);
@@ -92,6 +96,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 
 absl::Status Server::ListenOnSidePorts() {
   metrics::DatabaseUp().Set(1);
+  for (const char* cause : {"connect", "read_only", "resources"}) metrics::DatabaseFailures(cause);
   metrics::QueuedDatabaseCalls();
   metrics::Watchers(routes_->service_name());
   if (!options_.metrics_listen.empty()) {
@@ -153,13 +158,13 @@ void Server::RefreshCredentials() {
 }
 
 void Server::ProbeDatabase() {
-  const absl::Status status = probe_connection_.Script("SELECT 1").status();
-  if (status.ok() == database_up_) return;
+  const absl::Status status = probe_connection_.CheckWritable();
+  if (status.ok() == database_up_ || absl::IsAborted(status)) return;
   database_up_ = status.ok();
   metrics::DatabaseUp().Set(database_up_ ? 1 : 0);
   ReportHealth(database_up_);
   if (database_up_) {
-    LogInfo(routes_->service_name() + " reaches the database again");
+    LogInfo(routes_->service_name() + " can write to the database again");
   } else {
     LogWarning(absl::StrCat(routes_->service_name(), " is not ready: ", status.message()));
   }

@@ -43,6 +43,8 @@ struct ServerOptions {
   AccessOptions access;
   // Listen beyond loopback although there are no keys.
   bool allow_anonymous = false;
+  // Write although the database has fsync or full_page_writes off.
+  bool trust_storage = false;
   TlsFiles tls;
   // For what gRPC holds of calls and messages. Past it, gRPC ends calls.
   size_t max_transport_bytes = 1 << 30;
@@ -53,7 +55,7 @@ struct ServerOptions {
 };
 
 // One service on one port, with reflection and health. The names "" and the service's own are SERVING while
-// the database answers; "liveness" is SERVING regardless.
+// the database takes its writes; "liveness" is SERVING regardless.
 class Server {
  public:
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options,

@@ -38,8 +38,21 @@ Gauge& Watchers(const std::string& service) {
 }
 
 Gauge& DatabaseUp() {
-  static auto& metric = Family<Gauge>("lairkeep_database_up", "1 while the database answers.").Add({});
+  static auto& metric = Family<Gauge>("lairkeep_database_up", "1 while the database takes writes.").Add({});
   return metric;
+}
+
+Gauge& DatabaseClockOffset() {
+  static auto& metric = Family<Gauge>("lairkeep_database_clock_offset_seconds",
+                                      "How far the database's clock has jumped ahead; 0 while it is right.")
+                            .Add({});
+  return metric;
+}
+
+Counter& DatabaseFailures(const std::string& cause) {
+  return Family<Counter>("lairkeep_database_failures_total",
+                         "Connections and writes that the database refused.")
+      .Add({{"cause", cause}});
 }
 
 Gauge& QueuedDatabaseCalls() {

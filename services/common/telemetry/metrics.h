@@ -23,6 +23,9 @@ Counter& CallsHandled(const Labels& labels);
 Histogram& CallSeconds(const Labels& labels);
 Gauge& Watchers(const std::string& service);
 Gauge& DatabaseUp();
+Gauge& DatabaseClockOffset();
+// The cause is "connect", "read_only" or "resources".
+Counter& DatabaseFailures(const std::string& cause);
 Gauge& QueuedDatabaseCalls();
 Gauge& CredentialsStale();
 Gauge& CertificateExpiry();

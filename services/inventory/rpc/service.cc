@@ -66,9 +66,10 @@ absl::StatusOr<std::unique_ptr<Server>> StartInventory(const ServerOptions& serv
   }
   LK_RETURN_IF_ERROR(postgres::CheckSchema(database, "inventory"));
   metrics::QueuedWrites();
-  auto replica = std::make_unique<Replica>(database, options);
+  const postgres::Database guarded = database.Serving("inventory", !server.trust_storage);
+  auto replica = std::make_unique<Replica>(guarded, options);
   LK_RETURN_IF_ERROR(replica->LoadCatalog(database));
-  return Server::Start(server, database, std::move(replica));
+  return Server::Start(server, guarded, std::move(replica));
 }
 
 absl::Status AddDefaultItems(const postgres::Database& database) {
@@ -77,7 +78,7 @@ absl::Status AddDefaultItems(const postgres::Database& database) {
   request.set_only_new(true);
   request.set_reason("the default items");
   for (FileItem& row : file.items) *request.add_items() = std::move(row.item);
-  Connection connection(database, kAdminTimeouts);
+  Connection connection(database.Serving("inventory"), kAdminTimeouts);
   CatalogCache catalog;
   return StoreItems(connection, catalog, {}, request).status();
 }

@@ -1,0 +1,64 @@
+// What every write of a service rests on: the stored format is one that this program knows, the database has
+// not been restored unnoticed, commits reach the disk, and the time is right.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "common/base/mutex.h"
+#include "common/postgres/clock_check.h"
+#include "common/postgres/rows.h"
+
+namespace lairkeep::postgres {
+
+// An SQL condition that always holds, and makes its transaction's commit wait for the disk and for any
+// synchronous standby. It never weakens `remote_apply`.
+inline constexpr char kCommitDurably[] =
+    "set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+    " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true) <> ''";
+
+// An SQL expression for all that a Guard judges, as text. A write outside a transaction must be conditional
+// on its being Connection::guard_state(). That also makes the write commit durably.
+std::string GuardStateSql(const std::string& schema);
+
+// Shared by a service's connections. Any thread.
+class Guard {
+ public:
+  // What a transaction found as it began.
+  struct Finding {
+    // The database is a copy, or its server has restarted: see lineage.h before writing.
+    bool unsettled = false;
+    int64_t generation = 0;
+    ClockCheck::Verdict clock;
+    std::string state;
+    // The server's process, and when it began the transaction.
+    int64_t process_id = 0;
+    int64_t start_micros = 0;
+  };
+
+  Guard(std::string schema, int64_t known_version, bool check_storage);
+
+  const std::string& schema() const { return schema_; }
+  // It reads the table of migrations, and so makes any migration wait for the end of the transaction.
+  const std::string& query() const { return query_; }
+
+  // From the rows of query(). An error if this program must not write.
+  absl::StatusOr<Finding> Judge(const Rows& rows);
+
+  // Logs a jump, and sets its metric.
+  ClockCheck::Verdict JudgeClock(absl::Time database);
+
+ private:
+  const std::string schema_;
+  const int64_t known_version_;
+  const bool check_storage_;
+  const std::string query_;
+
+  Mutex mutex_;
+  ClockCheck clock_ ABSL_GUARDED_BY(mutex_){ClockCheck::Local::Now()};
+  bool jumped_ ABSL_GUARDED_BY(mutex_) = false;
+};
+
+}  // namespace lairkeep::postgres
