@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "common/base/random_id.h"
 #include "common/base/status.h"
+#include "lairkeep/combat/v1/combat_service.pb.h"
 #include "lairkeep/inventory/v1/inventory_service.pb.h"
 
 namespace lairkeep::client {
@@ -71,7 +72,10 @@ Safety SafetyOf(const google::protobuf::Descriptor& request) {
 }
 
 std::string Stamp(google::protobuf::Message& request, const std::string& realm) {
-  FillIfEmpty(request, "realm", [&] { return realm; });
+  // All realms share the content, so a service refuses a put that names one.
+  const bool content = request.GetDescriptor() == inventory::v1::PutItemsRequest::descriptor() ||
+                       request.GetDescriptor() == combat::v1::PutBossRequest::descriptor();
+  if (!content) FillIfEmpty(request, "realm", [&] { return realm; });
   if (auto* batch = dynamic_cast<inventory::v1::BatchTransactRequest*>(&request)) {
     for (auto& transaction : *batch->mutable_transactions())
       FillIfEmpty(transaction, "request_id", OrderedId);

@@ -35,6 +35,7 @@ enum class Safety {
 Safety SafetyOf(const google::protobuf::Descriptor& request);
 
 // Fills in the realm and the request ids where they are empty, and gives the request's id, if it takes one.
+// A put of items or of a boss gets no realm.
 std::string Stamp(google::protobuf::Message& request, const std::string& realm);
 
 // The pause before the attempt that follows `failures` failed ones in a row.

@@ -6,6 +6,7 @@
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "inventory/catalog/item_conditions.h"
 #include "inventory/rules/errors.h"
 #include "inventory/rules/limits.h"
 #include "inventory/rules/validate.h"
@@ -16,30 +17,9 @@ namespace {
 // Where each item of the request is, by key.
 using Positions = absl::flat_hash_map<std::string, int>;
 
-absl::Status ValidateCondition(const v1::Condition& condition) {
-  switch (condition.kind()) {
-    case v1::CONDITION_KIND_REQUIRED_ITEM:
-      LK_RETURN_IF_ERROR(CheckId("item_id", condition.item_id()));
-      return CheckRange("quantity", condition.quantity(), 0, kMaxQuantity);
-    case v1::CONDITION_KIND_CONTEXT: {
-      LK_RETURN_IF_ERROR(CheckId("key", condition.key()));
-      LK_RETURN_IF_ERROR(CheckOptionalId("value", condition.value()));
-      const v1::Comparison comparison = condition.comparison();
-      if (Symbol(comparison).empty())
-        return InvalidField("comparison", "is required, such as COMPARISON_GREATER_OR_EQUAL");
-      if (comparison == v1::COMPARISON_EQUAL || comparison == v1::COMPARISON_NOT_EQUAL ||
-          ParseNumber(condition.value())) {
-        return absl::OkStatus();
-      }
-      return InvalidField("value", absl::StrCat("must be a number for ", Symbol(comparison), ", not ",
-                                                Quoted(condition.value())));
-    }
-    case v1::CONDITION_KIND_CUSTOM:
-      LK_RETURN_IF_ERROR(CheckId("name", condition.name()));
-      return CheckMap("parameters", condition.parameters(), kMaxAttributeBytes);
-    default:
-      return InvalidField("kind", "is required, such as CONDITION_KIND_CONTEXT");
-  }
+absl::Status CheckItemSize(const v1::Item& item) {
+  const size_t bytes = item.ByteSizeLong();
+  return bytes <= kMaxItemBytes ? absl::OkStatus() : LimitExceeded("the item", bytes, kMaxItemBytes, "bytes");
 }
 
 absl::Status CheckReferences(const v1::Item& item, const Catalog& catalog, const Positions& positions,
@@ -63,18 +43,34 @@ absl::Status CheckReferences(const v1::Item& item, const Catalog& catalog, const
   return absl::OkStatus();
 }
 
+// Checks an item as it would be stored. `existing` may be null.
+absl::Status CheckResult(const v1::Item& item, const v1::Item* existing, const Catalog& catalog,
+                         const Positions& positions, const CustomConditions& custom) {
+  LK_RETURN_IF_ERROR(CheckItemSize(item));
+  LK_RETURN_IF_ERROR(CheckConditionFields(item, existing));
+  return CheckReferences(item, catalog, positions, custom);
+}
+
+// The index that each item of the request would have, with the item's id.
+using Indices = std::vector<std::pair<int, absl::string_view>>;
+
 // In the catalogue as it would be, so two items may trade indices.
-absl::Status CheckIndices(const Catalog& catalog, const Items& items, const Positions& replacing) {
-  absl::flat_hash_map<int, const v1::Item*> by_index;
+absl::Status CheckIndices(const Catalog& catalog, const Indices& indices, const Positions& replacing) {
+  absl::flat_hash_map<int, absl::string_view> by_index;
   for (const auto& [key, item] : catalog.items_by_key()) {
-    if (item->has_index() && !replacing.contains(key)) by_index[item->index()] = item.get();
+    if (item->has_index() && !replacing.contains(key)) by_index[item->index()] = item->item_id();
   }
-  for (const v1::Item& item : items) {
-    if ((!item.has_index() && item.index() == 0) || !replacing.contains(ItemKey(item.item_id()))) continue;
-    const auto [holder, is_new] = by_index.emplace(item.index(), &item);
-    if (!is_new) return DuplicateIndex(item.index(), holder->second->item_id(), item.item_id());
+  for (const auto& [index, item_id] : indices) {
+    const auto [holder, is_new] = by_index.emplace(index, item_id);
+    if (!is_new) return DuplicateIndex(index, holder->second, item_id);
   }
   return absl::OkStatus();
+}
+
+void NoteCleared(const v1::Item& before, const v1::Item& after, CatalogUpdate& update) {
+  std::vector<std::string> fields = FieldsCleared(before, after);
+  if (!fields.empty() && ++update.cleared_count <= kMaxClearedItems)
+    update.cleared.push_back({before.item_id(), std::move(fields)});
 }
 
 absl::Status AtItem(const absl::Status& status, const Items& items, int index) {
@@ -86,9 +82,7 @@ absl::Status AtItem(const absl::Status& status, const Items& items, int index) {
 
 absl::Status ValidateItem(const v1::Item& item) {
   LK_RETURN_IF_ERROR(CheckId("item_id", item.item_id()));
-  if (const size_t bytes = item.ByteSizeLong(); bytes > kMaxItemBytes) {
-    return LimitExceeded("the item", bytes, kMaxItemBytes, "bytes");
-  }
+  LK_RETURN_IF_ERROR(CheckItemSize(item));
   LK_RETURN_IF_ERROR(CheckText("name", item.name(), kMaxItemBytes));
   LK_RETURN_IF_ERROR(CheckRange("index", item.index(), 0, INT32_MAX));
   LK_RETURN_IF_ERROR(CheckRange("max_stack", item.max_stack(), 0, kMaxQuantity));
@@ -120,7 +114,7 @@ std::string CanonicalBytes(const v1::Item& item) {
 }
 
 absl::StatusOr<CatalogUpdate> PlanUpdate(const Catalog& catalog, const Items& items, bool only_new,
-                                         const CustomConditions& custom) {
+                                         const CustomConditions& custom, const ItemFields& fields) {
   LK_RETURN_IF_ERROR(CheckCount("items", items.size(), kMaxCatalogItems));
   size_t total = 0;
   for (const v1::Item& item : items) total += item.ByteSizeLong();
@@ -134,6 +128,7 @@ absl::StatusOr<CatalogUpdate> PlanUpdate(const Catalog& catalog, const Items& it
                     absl::StrCat("items[", i, "]"));
   }
   CatalogUpdate update;
+  Indices indices;
   for (int i = 0; i < items.size(); ++i) {
     std::string key = ItemKey(items[i].item_id());
     const v1::Item* existing = catalog.Find(key);
@@ -141,15 +136,17 @@ absl::StatusOr<CatalogUpdate> PlanUpdate(const Catalog& catalog, const Items& it
       positions.erase(key);
       continue;
     }
-    LK_RETURN_IF_ERROR(AtItem(CheckReferences(items[i], catalog, positions, custom), items, i));
-    v1::Item item = items[i];
+    v1::Item item = existing == nullptr || fields.empty() ? items[i] : Patched(*existing, items[i], fields);
+    LK_RETURN_IF_ERROR(AtItem(CheckResult(item, existing, catalog, positions, custom), items, i));
+    if (existing != nullptr) NoteCleared(*existing, item, update);
     Normalize(item, existing);
+    if (item.has_index()) indices.emplace_back(item.index(), items[i].item_id());
     std::string bytes = CanonicalBytes(item);
     if (existing == nullptr) ++update.added;
     if (existing == nullptr || bytes != CanonicalBytes(*existing))
       update.items.push_back({std::move(key), std::move(bytes)});
   }
-  LK_RETURN_IF_ERROR(CheckIndices(catalog, items, positions));
+  LK_RETURN_IF_ERROR(CheckIndices(catalog, indices, positions));
   if (const size_t count = catalog.items_by_key().size() + update.added; count > kMaxCatalogItems) {
     return WouldPassLimit("the catalogue", count, kMaxCatalogItems, "items");
   }

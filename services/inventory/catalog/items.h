@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "inventory/catalog/item_patch.h"
 #include "inventory/rules/conditions.h"
 
 namespace lairkeep::inventory {
@@ -28,11 +29,19 @@ struct CatalogUpdate {
   // The new and the changed, normalized.
   std::vector<Entry> items;
   int added = 0;
+
+  struct Cleared {
+    std::string item_id;
+    std::vector<std::string> fields;
+  };
+  // The first kMaxClearedItems of the `cleared_count` items that lose something.
+  std::vector<Cleared> cleared;
+  int cleared_count = 0;
 };
 
 // Checks the items, alone and against the rest of the catalogue. With `only_new`, an item that exists is left
-// as it is.
+// as it is. With `fields`, it changes only in those.
 absl::StatusOr<CatalogUpdate> PlanUpdate(const Catalog& catalog, const Items& items, bool only_new,
-                                         const CustomConditions& custom);
+                                         const CustomConditions& custom, const ItemFields& fields = {});
 
 }  // namespace lairkeep::inventory

@@ -14,6 +14,12 @@ absl::Status Handlers::PutItems(const CallPtr& call, const v1::PutItemsRequest& 
                                 v1::PutItemsResponse& response) {
   LK_RETURN_IF_ERROR(CheckRequestIdAndReason(request.request_id(), request.reason()));
   LK_RETURN_IF_ERROR(CheckRange("expected_version", request.expected_version(), 0));
+  if (call->realm != RealmOrDefault("")) {
+    return InvalidField("realm",
+                        absl::StrCat("is ", Quoted(call->realm),
+                                     ", but all realms share the catalogue, so this would change every "
+                                     "one of them; leave it empty, or use another deployment"));
+  }
   return FinishOnWorker(
       call, parts_.admin, [=, this, &request, &response](Connection& connection) -> absl::Status {
         LK_ASSIGN_OR_RETURN(response,

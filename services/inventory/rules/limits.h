@@ -28,6 +28,8 @@ inline constexpr size_t kMaxResultBytes = 512 << 10;
 inline constexpr int kMaxCatalogItems = 100'000;
 inline constexpr size_t kMaxItemBytes = 64 << 10;
 inline constexpr int kMaxConditions = 16;
+// Named in the reply of one PutItems.
+inline constexpr int kMaxClearedItems = 100;
 inline constexpr size_t kMaxItemFileBytes = 64 << 20;
 inline constexpr int kMaxItemFileColumns = 1'000;
 inline constexpr size_t kMaxItemFileDepth = 32;  // Of JSON.

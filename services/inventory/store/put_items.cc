@@ -23,11 +23,21 @@ constexpr Statement kAddCatalogRequest{
     "INSERT INTO inventory.catalog_requests (request_id, version, reason, fingerprint, result)"
     " VALUES (nullif($1::text, ''), $2::bigint, $3::text, $4::bigint, $5::bytea)"};
 
-int64_t ItemsFingerprint(const v1::PutItemsRequest& request) {
+int64_t ItemsFingerprint(const v1::PutItemsRequest& request, const ItemFields& fields) {
   uint64_t hash = request.only_new() ? 1 : 0;
+  for (const int field : fields) hash = StableHash(absl::StrCat(hash, "=", field));
   for (const v1::Item& item : request.items())
     hash = StableHash(absl::StrCat(hash, ":", CanonicalBytes(item)));
   return static_cast<int64_t>(hash);
+}
+
+void ReportCleared(const CatalogUpdate& update, v1::PutItemsResponse& response) {
+  response.set_cleared_count(update.cleared_count);
+  for (const auto& [item_id, fields] : update.cleared) {
+    v1::ClearedFields& entry = *response.add_cleared();
+    entry.set_item_id(item_id);
+    entry.mutable_fields()->Assign(fields.begin(), fields.end());
+  }
 }
 
 absl::Status Upsert(Connection& connection, const CatalogUpdate& update, int64_t version) {
@@ -47,7 +57,9 @@ absl::Status Upsert(Connection& connection, const CatalogUpdate& update, int64_t
 absl::StatusOr<v1::PutItemsResponse> StoreItems(Connection& connection, CatalogCache& cache,
                                                 const CustomConditions& custom,
                                                 const v1::PutItemsRequest& request) {
-  const int64_t fingerprint = request.request_id().empty() ? 0 : ItemsFingerprint(request);
+  LK_ASSIGN_OR_RETURN(const ItemFields fields, ParseItemFields(request.fields()));
+  if (request.only_new() && !fields.empty()) return InvalidField("fields", "has no meaning with only_new");
+  const int64_t fingerprint = request.request_id().empty() ? 0 : ItemsFingerprint(request, fields);
   v1::PutItemsResponse response;
   const absl::Status status = connection.Transaction([&]() -> absl::Status {
     LK_RETURN_IF_ERROR(connection.Run(kLockCatalog).status());
@@ -63,7 +75,8 @@ absl::StatusOr<v1::PutItemsResponse> StoreItems(Connection& connection, CatalogC
       return VersionMismatch("the catalogue", catalog->version(), request.expected_version());
     }
     LK_ASSIGN_OR_RETURN(const CatalogUpdate update,
-                        PlanUpdate(*catalog, request.items(), request.only_new(), custom));
+                        PlanUpdate(*catalog, request.items(), request.only_new(), custom, fields));
+    ReportCleared(update, response);
     response.set_added(update.added);
     response.set_changed(static_cast<int>(update.items.size()) - update.added);
     response.set_unchanged(request.items_size() - static_cast<int>(update.items.size()));

@@ -1,4 +1,5 @@
 #include "tests/inventory/rpc/cluster.h"
+#include "tests/support/limits.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -43,6 +44,68 @@ TEST_F(Cluster, PutItemsIsAllOrNothing) {
               HasSubstr("must be a number"));
   EXPECT_EQ(Must(one.Call(&Stub::PutItems, "dry_run: true" + Items({"item_id: 'new'"}))).added(), 1);
   EXPECT_EQ(Count("items"), "8");
+}
+
+TEST_F(Cluster, F_D17_PutItemsRefusesARealm) {
+  const auto staged = one.Call(&Stub::PutItems, "realm: 'staging'" + Items({"item_id: 'new'"}));
+  EXPECT_EQ(Verdict(staged), "INVALID_ARGUMENT INVALID_FIELD");
+  EXPECT_THAT(staged.status().ToString(), HasSubstr("all realms share the catalogue"));
+  EXPECT_EQ(Must(one.Call(&Stub::ListItems, "realm: 'staging'")).items_size(), 8);
+  EXPECT_EQ(Must(one.Call(&Stub::PutItems, "realm: 'default'" + Items({"item_id: 'new'"}))).added(), 1);
+}
+
+const std::string kAmulet =
+    "item_id: 'amulet' name: 'Amulet' index: 200 has_index: true max_stack: 5 tags: 'Item.Charm' "
+    "properties { key: 'weight' value: '2' } max_held: 7 "
+    "conditions { kind: CONDITION_KIND_REQUIRED_ITEM item_id: 'sword' }";
+
+TEST_F(Cluster, F_D18_APutNamesWhatItCleared) {
+  EXPECT_EQ(Must(one.Call(&Stub::PutItems, Items({kAmulet}))).cleared_count(), 0);
+  const std::string put = "request_id: 'r'" + Items({"item_id: 'AMULET' max_stack: 9"});
+  for (const std::string& text : {"dry_run: true " + put, put, put}) {
+    const auto reply = Must(two.Call(&Stub::PutItems, text));
+    ASSERT_EQ(reply.cleared_size(), 1);
+    EXPECT_EQ(reply.cleared(0).item_id(), "amulet");
+    EXPECT_THAT(reply.cleared(0).fields(),
+                ElementsAre("name", "index", "tags", "properties", "max_held", "conditions"));
+  }
+
+  Must(one.Call(&Stub::PutItems, AtSize("<items {item_id: 'x$i' max_stack: 2}>", 101)));
+  const auto many = Must(one.Call(&Stub::PutItems, AtSize("<items {item_id: 'x$i'}>", 101)));
+  EXPECT_EQ(many.cleared_count(), 101);
+  ASSERT_EQ(many.cleared_size(), 100);
+  EXPECT_THAT(many.cleared(99).fields(), ElementsAre("max_stack"));
+}
+
+TEST_F(Cluster, F_D18_FieldsMakeAPutAPatch) {
+  const auto put = [&](const std::string& text) { return one.Call(&Stub::PutItems, text); };
+  const auto amulet = [&] { return Must(two.Call(&Stub::ListItems, "page_size: 1")).items(0); };
+  Must(put(Items({kAmulet})));
+  const std::string items = Items({"item_id: 'amulet' max_stack: 9", "item_id: 'new' name: 'New'"});
+  const auto reply = Must(put("request_id: 'r' fields: 'max_stack'" + items));
+  EXPECT_EQ(reply.ShortDebugString(), "version: 4 added: 1 changed: 1");
+  auto expected = Parse<v1::Item>(kAmulet);
+  expected.set_max_stack(9);
+  EXPECT_EQ(amulet().ShortDebugString(), expected.ShortDebugString());
+  EXPECT_TRUE(Must(put("request_id: 'r' fields: ['max_stack', 'max_stack']" + items)).replayed());
+  EXPECT_EQ(Verdict(put("request_id: 'r'" + items)), "INVALID_ARGUMENT REQUEST_ID_REUSED");
+
+  // The amulet keeps its index, so no other item may take it.
+  EXPECT_EQ(Verdict(put("fields: 'name'" + Items({"item_id: 'amulet'", "item_id: 'ring' index: 200"}))),
+            "INVALID_ARGUMENT DUPLICATE_INDEX");
+  EXPECT_THAT(Must(put("fields: ['index', 'properties']" + items)).cleared(0).fields(),
+              ElementsAre("index", "properties"));
+  EXPECT_FALSE(amulet().has_index());
+  EXPECT_THAT(put("fields: 'maxStack'" + items).status().ToString(),
+              HasSubstr(R"(fields has "maxStack", which is not one of: name, index, has_index, max_stack)"));
+  EXPECT_EQ(Verdict(put("fields: 'name' only_new: true" + items)), "INVALID_ARGUMENT INVALID_FIELD");
+}
+
+TEST_F(Cluster, F_A1_AConditionsKindIgnoresNoField) {
+  const auto put = one.Call(&Stub::PutItems, Items({"item_id: 'x' conditions { item_id: 'sword' value: '3' "
+                                                    "kind: CONDITION_KIND_REQUIRED_ITEM }"}));
+  EXPECT_THAT(put.status().ToString(),
+              HasSubstr("conditions[0]: value has no meaning in CONDITION_KIND_REQUIRED_ITEM"));
 }
 
 TEST_F(Cluster, TwoItemsMayTradeIndicesButNotShareOne) {
