@@ -1,5 +1,7 @@
 #include "inventory/operations/operations.h"
 
+#include <type_traits>
+
 namespace lairkeep::inventory {
 namespace {
 
@@ -9,6 +11,9 @@ v1::Operation OnInventory(v1::OperationKind kind, const Request& request) {
   operation.set_kind(kind);
   operation.set_inventory_id(request.inventory_id());
   operation.set_expected_version(request.expected_version());
+  if constexpr (!std::is_same_v<Request, v1::CreateInventoryRequest>) {
+    if (!request.expected_owner_id().empty()) operation.set_expected_owner_id(request.expected_owner_id());
+  }
   return operation;
 }
 
@@ -68,7 +73,9 @@ v1::Operation ToOperation(const v1::ResizeInventoryRequest& request) {
 }
 
 v1::Operation ToOperation(const v1::DeleteInventoryRequest& request) {
-  return OnInventory(v1::OPERATION_KIND_DELETE, request);
+  v1::Operation operation = OnInventory(v1::OPERATION_KIND_DELETE, request);
+  operation.set_destroy_contents(true);
+  return operation;
 }
 
 v1::Operation ToOperation(const v1::CreateInventoryRequest& request) {

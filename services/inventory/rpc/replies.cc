@@ -30,6 +30,11 @@ void FillReply(v1::TransactResponse& result, v1::ClaimMailboxResponse& response)
   response.set_remaining(result.results(0).remaining());
 }
 
+void FillReply(v1::TransactResponse& result, v1::DeleteInventoryResponse& response) {
+  FillReply<v1::DeleteInventoryResponse>(result, response);
+  response.mutable_removed()->Swap(result.mutable_results(0)->mutable_removed());
+}
+
 void FillReply(v1::TransactResponse& result, v1::TransactResponse& response) { response.Swap(&result); }
 
 void FillBatchEntry(absl::StatusOr<v1::TransactResponse>& result, v1::TransactionResult& entry) {

@@ -18,6 +18,7 @@ void FillReply(v1::TransactResponse& result, v1::PickUpItemResponse& response);
 void FillReply(v1::TransactResponse& result, v1::ConsumeItemResponse& response);
 void FillReply(v1::TransactResponse& result, v1::MoveItemResponse& response);
 void FillReply(v1::TransactResponse& result, v1::ClaimMailboxResponse& response);
+void FillReply(v1::TransactResponse& result, v1::DeleteInventoryResponse& response);
 void FillReply(v1::TransactResponse& result, v1::TransactResponse& response);
 
 void FillBatchEntry(absl::StatusOr<v1::TransactResponse>& result, v1::TransactionResult& entry);

@@ -41,6 +41,24 @@ absl::Status NoSuchSlot(absl::string_view inventory_id, int slot, int slot_count
                slot_count, ", and no slot ", slot);
 }
 
+// It names neither owner: the message is stored, and would outlast that owner's erasure.
+absl::Status OwnerMismatch(absl::string_view inventory_id, absl::string_view field) {
+  return Error(Code::kFailedPrecondition, "OWNER_MISMATCH", Quoted(inventory_id),
+               " does not belong to the owner that ", field, " names");
+}
+
+absl::Status InventoryNotEmpty(absl::string_view inventory_id, absl::string_view first, int kinds) {
+  return Error(Code::kFailedPrecondition, "INVENTORY_NOT_EMPTY", Quoted(inventory_id), " still holds ", first,
+               kinds == 1 ? "" : absl::StrCat(" (one of ", kinds, " kinds of item)"),
+               "; take all of it first, or set destroy_contents");
+}
+
+absl::Status DeletedBeforeArrival(absl::string_view inventory_id, absl::string_view item_id,
+                                  int64_t quantity) {
+  return Error(Code::kFailedPrecondition, "INVENTORY_NOT_EMPTY", "this transfer would leave ", quantity, " ",
+               item_id, " in ", Quoted(inventory_id), ", which the transaction deletes");
+}
+
 absl::Status ConditionNotMet(absl::string_view item_id, absl::string_view problem) {
   return Error(Code::kFailedPrecondition, "CONDITION_NOT_MET", item_id, " ", problem);
 }

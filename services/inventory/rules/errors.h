@@ -21,6 +21,13 @@ absl::Status InventoryFull(absl::string_view inventory_id, absl::string_view ite
 absl::Status SlotOccupied(absl::string_view inventory_id, int slot, absl::string_view item_id,
                           absl::string_view so);
 absl::Status NoSuchSlot(absl::string_view inventory_id, int slot, int slot_count);
+// `field` is the one that names the owner.
+absl::Status OwnerMismatch(absl::string_view inventory_id, absl::string_view field);
+// `first` describes one of the `kinds` that it holds: "5 potion".
+absl::Status InventoryNotEmpty(absl::string_view inventory_id, absl::string_view first, int kinds);
+// The transaction deletes an inventory that transferred items have yet to reach, or to go back to.
+absl::Status DeletedBeforeArrival(absl::string_view inventory_id, absl::string_view item_id,
+                                  int64_t quantity);
 // ConditionNotMet("sword", "needs level >= 10, but it is 7")
 absl::Status ConditionNotMet(absl::string_view item_id, absl::string_view problem);
 

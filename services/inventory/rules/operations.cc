@@ -1,5 +1,6 @@
 #include "inventory/rules/operations.h"
 
+#include "absl/container/flat_hash_map.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -123,16 +124,31 @@ absl::Status RunClaim(const Act& act) {
 
 absl::Status RunDelete(const Act& act) {
   const v1::Inventory before = act.draft.inventory();
+  // By kind, since searching the result for each of 2,000 entries would be slow.
+  absl::flat_hash_map<std::string, v1::ItemAmount*> reported;
+  const auto destroy = [&](const auto& held) {
+    v1::ItemAmount*& entry = reported[KindKey(held.item_id(), held.attributes())];
+    if (entry == nullptr) {
+      entry = act.result.add_removed();
+      *entry = Amount(held.item_id(), held.attributes(), 0);
+    }
+    entry->set_quantity(entry->quantity() + held.quantity());
+    act.result.set_consumed(act.result.consumed() + held.quantity());
+    act.draft.NoteFlow(v1::FLOW_KIND_REMOVED, held.item_id(), held.quantity());
+  };
   for (const v1::Stack& stack : before.stacks()) {
     act.draft.PutSlot(stack.slot(), stack.item_id(), stack.attributes(), 0);
-    act.draft.NoteFlow(v1::FLOW_KIND_REMOVED, stack.item_id(), stack.quantity());
+    destroy(stack);
   }
   for (const v1::ItemAmount& entry : before.mailbox()) {
     act.draft.AddMail(entry.item_id(), entry.attributes(), -entry.quantity());
-    act.draft.NoteFlow(v1::FLOW_KIND_REMOVED, entry.item_id(), entry.quantity());
+    destroy(entry);
   }
   act.draft.MarkDeleted();
-  return absl::OkStatus();
+  if (act.result.removed().empty() || act.operation.destroy_contents()) return absl::OkStatus();
+  const v1::ItemAmount& first = act.result.removed(0);
+  return InventoryNotEmpty(act.draft.id(), absl::StrCat(first.quantity(), " ", first.item_id()),
+                           act.result.removed_size());
 }
 
 }  // namespace
@@ -171,10 +187,6 @@ absl::Status RunOperation(const Act& act) {
       return RunClaim(act);
     case v1::OPERATION_KIND_DELETE:
       return RunDelete(act);
-    case v1::OPERATION_KIND_CREATE:
-      if (act.draft.exists()) return InventoryExists(act.draft.id(), act.draft.inventory().deleted());
-      act.draft.Create(act.operation);
-      return absl::OkStatus();
     default:
       return InvalidField("kind", "is not a kind of operation");
   }

@@ -29,7 +29,7 @@ struct Act {
   void NoteRemoved(const v1::ItemAmount& amount, int64_t quantity) const;
 };
 
-// Any kind but a transfer. The inventory must exist and not be deleted, except for a creation.
+// Any kind but a creation or a transfer. The inventory must exist and not be deleted.
 absl::Status RunOperation(const Act& act);
 
 // The second half of a transfer: lets the parcels that were taken from the act's inventory into `target`.

@@ -94,7 +94,7 @@ absl::StatusOr<Arrival> Arrive(Draft& draft, const v1::Operation& operation, con
 absl::Status PutBack(Draft& draft, const Parcel& origin, const v1::Item& item, const Attributes& attributes,
                      int64_t quantity) {
   if (quantity == 0) return absl::OkStatus();
-  if (draft.inventory().deleted()) return InventoryDeleted(draft.id());
+  if (draft.inventory().deleted()) return DeletedBeforeArrival(draft.id(), item.item_id(), quantity);
   if (origin.slot == 0) return Mail(draft, item, attributes, quantity);
   int64_t placed = 0;
   if (origin.slot <= draft.inventory().slot_count()) {

@@ -12,9 +12,20 @@
 namespace lairkeep::inventory {
 namespace {
 
+absl::Status Create(const v1::Operation& operation, Draft& draft) {
+  if (draft.exists()) return InventoryExists(draft.id(), draft.inventory().deleted());
+  draft.Create(operation);
+  return absl::OkStatus();
+}
+
 absl::Status CheckLive(const Draft& draft) {
   if (!draft.exists()) return InventoryNotFound(draft.id());
   return draft.inventory().deleted() ? InventoryDeleted(draft.id()) : absl::OkStatus();
+}
+
+absl::Status CheckOwner(const Draft& draft, absl::string_view field, const std::string& expected) {
+  if (expected.empty() || draft.inventory().owner_id() == expected) return absl::OkStatus();
+  return OwnerMismatch(draft.id(), field);
 }
 
 // The version is left out, so that an inventory at the limit can still be emptied when its version grows a
@@ -101,10 +112,15 @@ class Run {
     const v1::Item* item =
         operation.item_id().empty() ? nullptr : rulebook_.catalog.Find(operation.item_id());
     const Act act = ActOf(index, item);
-    if (operation.kind() != v1::OPERATION_KIND_CREATE) LK_RETURN_IF_ERROR(CheckLive(act.draft));
+    if (operation.kind() == v1::OPERATION_KIND_CREATE) LK_RETURN_IF_ERROR(Create(operation, act.draft));
+    LK_RETURN_IF_ERROR(CheckLive(act.draft));
+    LK_RETURN_IF_ERROR(CheckOwner(act.draft, "expected_owner_id", operation.expected_owner_id()));
+    if (operation.kind() == v1::OPERATION_KIND_CREATE) return absl::OkStatus();
     if (item == nullptr && !operation.item_id().empty()) return ItemNotFound(operation.item_id());
     if (operation.kind() == v1::OPERATION_KIND_TRANSFER) {
-      LK_RETURN_IF_ERROR(CheckLive(DraftOf(operation.to_inventory_id())));
+      const Draft& target = DraftOf(operation.to_inventory_id());
+      LK_RETURN_IF_ERROR(CheckLive(target));
+      LK_RETURN_IF_ERROR(CheckOwner(target, "to_expected_owner_id", operation.to_expected_owner_id()));
       LK_ASSIGN_OR_RETURN(std::vector<Parcel> parcels, Choose(act.draft.inventory(), operation, item));
       TakeOut(act.draft, parcels);
       in_transit_.push_back({index, item, std::move(parcels)});
@@ -120,7 +136,6 @@ class Run {
 
   absl::Status Land(const InTransit& transfer) {
     Draft& target = DraftOf(operations_[transfer.index].to_inventory_id());
-    LK_RETURN_IF_ERROR(CheckLive(target));
     return Deliver(ActOf(transfer.index, transfer.item), transfer.parcels, target);
   }
 

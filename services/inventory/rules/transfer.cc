@@ -11,6 +11,12 @@ void NoteTransfer(Draft& from, Draft& to, const std::string& item_id, int64_t qu
   to.NoteFlow(v1::FLOW_KIND_RECEIVED, item_id, quantity, from.id());
 }
 
+int64_t TotalOf(const std::vector<Parcel>& parcels) {
+  int64_t total = 0;
+  for (const Parcel& parcel : parcels) total += parcel.amount.quantity();
+  return total;
+}
+
 // The parcel takes the slot whole, and what was there goes to where the parcel came from.
 absl::Status SwapIn(const Act& act, const Parcel& parcel, const v1::Item& item, Draft& target) {
   const int slot = act.operation.to_slot();
@@ -38,10 +44,9 @@ absl::Status ForWholeTransfer(const absl::Status& obstacle, const Act& act,
                               const std::vector<Parcel>& parcels, const Draft& target, int64_t held_before) {
   if (TokenOf(obstacle) != "INVENTORY_FULL" || parcels.size() == 1 || act.operation.to_slot() != 0)
     return obstacle;
-  int64_t total = 0;
-  for (const Parcel& parcel : parcels) total += parcel.amount.quantity();
   const std::string& item_id = parcels[0].amount.item_id();
-  return InventoryFull(target.id(), item_id, CountHeld(target.inventory(), item_id) - held_before, total);
+  return InventoryFull(target.id(), item_id, CountHeld(target.inventory(), item_id) - held_before,
+                       TotalOf(parcels));
 }
 
 }  // namespace
@@ -49,6 +54,8 @@ absl::Status ForWholeTransfer(const absl::Status& obstacle, const Act& act,
 absl::Status Deliver(const Act& act, const std::vector<Parcel>& parcels, Draft& target) {
   if (parcels.empty()) return absl::OkStatus();
   LK_ASSIGN_OR_RETURN(const v1::Item* item, act.ItemOf(parcels[0].amount));
+  if (target.inventory().deleted())
+    return DeletedBeforeArrival(target.id(), item->item_id(), TotalOf(parcels));
   const v1::Stack* there = StackAt(target.inventory(), act.operation.to_slot());
   if (there != nullptr && parcels.size() == 1 && parcels[0].is_whole_stack() &&
       !IsKind(*there, item->item_id(), parcels[0].amount.attributes())) {

@@ -34,6 +34,8 @@ absl::Status CheckUnusedFields(const v1::Operation& operation) {
       {"from_mailbox", operation.from_mailbox(), takes},
       {"to_inventory_id", !operation.to_inventory_id().empty(), transfer},
       {"to_expected_version", operation.to_expected_version() != 0, transfer},
+      {"to_expected_owner_id", !operation.to_expected_owner_id().empty(), transfer},
+      {"destroy_contents", operation.destroy_contents(), kind == v1::OPERATION_KIND_DELETE},
       {"to_slot", operation.to_slot() != 0, add || move || transfer},
       {"set_attributes", !operation.set_attributes().empty(), patch},
       {"owner_id", !operation.owner_id().empty(), create},
@@ -54,6 +56,8 @@ absl::Status CheckValues(const v1::Operation& operation) {
   LK_RETURN_IF_ERROR(CheckId("inventory_id", operation.inventory_id()));
   LK_RETURN_IF_ERROR(CheckOptionalId("item_id", operation.item_id()));
   LK_RETURN_IF_ERROR(CheckOptionalId("owner_id", operation.owner_id()));
+  LK_RETURN_IF_ERROR(CheckOptionalId("expected_owner_id", operation.expected_owner_id()));
+  LK_RETURN_IF_ERROR(CheckOptionalId("to_expected_owner_id", operation.to_expected_owner_id()));
   LK_RETURN_IF_ERROR(CheckRange("slot", operation.slot(), 0, kMaxSlots));
   LK_RETURN_IF_ERROR(CheckRange("to_slot", operation.to_slot(), 0, kMaxSlots));
   LK_RETURN_IF_ERROR(CheckRange("expected_version", operation.expected_version(), 0, INT64_MAX));

@@ -100,7 +100,7 @@ TEST_F(Cluster, EveryStreamThatTheServerEndsSaysWhyInAMessage) {
   const auto deleted = two.Watch("inventory_id: 'a'"), stopped = two.Watch("inventory_id: 'b'");
   EXPECT_EQ(Next(*deleted), "SNAPSHOT 1");
   EXPECT_EQ(Next(*stopped), "SNAPSHOT 1");
-  Given(Op("DELETE", "a"));
+  Given(Op("DELETE", "a", kDestroy));
   EXPECT_EQ(Next(*deleted), "CHANGE 2");
   EXPECT_EQ(Next(*deleted), "CLOSING 2 INVENTORY_DELETED");
   EXPECT_EQ(Verdict(deleted->Finish()), "NOT_FOUND INVENTORY_DELETED");

@@ -28,7 +28,7 @@ TEST_F(Rules, I2_QuantitiesNeverWrap) {
     Given(hundred);
   }
   EXPECT_EQ(Try(Add("c", 1, "dust")), kFull);
-  Given(Op("DELETE", "c"));
+  Given(Op("DELETE", "c", kDestroy));
   EXPECT_EQ(applied.changes[0]->flows(0).quantity(), 1'000'000'000'000'000'000);
 }
 

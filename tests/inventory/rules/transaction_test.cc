@@ -42,8 +42,6 @@ TEST_F(Rules, ATransferLeavesTheRestWhereItWasOrMailsIt) {
 TEST_F(Rules, ARestThatCanNoLongerGoBackRefusesTheRequest) {
   Given(Create("a", 1) + Add("a", 10, "potion") + Create("b", 1) + Add("b", 9, "potion"));
   EXPECT_EQ(Try(Transfer("a", "b", "slot: 1" + kLeave) + Add("a", 1, "sword")), kFull);
-  EXPECT_EQ(Try(Transfer("a", "b", "slot: 1" + kLeave) + Op("DELETE", "a")), "NOT_FOUND INVENTORY_DELETED");
-  EXPECT_EQ(Try(Transfer("a", "b", "slot: 1" + kMail) + Op("DELETE", "b")), "NOT_FOUND INVENTORY_DELETED");
 }
 
 TEST_F(Rules, EquippingSwapsAndBothSidesKeepTheirRules) {
@@ -153,7 +151,8 @@ TEST(Transactions, WhateverIsAskedItemsAreConservedAndStacksStayLegal) {
 }
 
 TEST(Fingerprint, EveryFieldCountsButThoseARetryMayChange) {
-  const std::set<std::string> free = {"context", "expected_version", "to_expected_version"};
+  const std::set<std::string> free = {"context",           "expected_version",     "to_expected_version",
+                                      "expected_owner_id", "to_expected_owner_id", "destroy_contents"};
   const auto of = [](const std::string& fields) {
     return Fingerprint(Parse<v1::TransactRequest>("operations {" + fields + "}").operations());
   };

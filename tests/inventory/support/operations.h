@@ -40,6 +40,7 @@ inline std::string Transfer(const std::string& from, const std::string& to, cons
 }
 
 inline const std::string kLeave = " overflow: OVERFLOW_LEAVE ";
+inline const std::string kDestroy = " destroy_contents: true ";
 inline const std::string kMail = " overflow: OVERFLOW_MAILBOX ";
 
 }  // namespace lairkeep::test
