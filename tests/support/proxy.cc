@@ -113,9 +113,10 @@ bool Proxy::Pump(Link& link, int side, int events) {
     if (count <= 0 || (side == kServer && link.cut_on_answer)) return false;
     const absl::string_view bytes(buffer, static_cast<size_t>(count));
     MutexLock lock(mutex_);
-    if (side == kClient && !trigger_.empty() && absl::StrContains(bytes, trigger_)) {
+    const int sender = moment_ == Moment::kInAnswer ? kServer : kClient;
+    if (side == sender && !trigger_.empty() && absl::StrContains(bytes, trigger_)) {
       trigger_.clear();
-      if (moment_ == Moment::kBefore) return false;
+      if (moment_ != Moment::kAfter) return false;
       link.cut_on_answer = true;
     }
     absl::StrAppend(&link.unsent[1 - side], bytes);

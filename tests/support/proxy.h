@@ -21,8 +21,9 @@ class Proxy {
 
   // Where a connection is lost, relative to the bytes that CutAt() looks for.
   enum class Moment {
-    kBefore,  // The server never gets them.
-    kAfter,   // The server gets them and answers; the client never gets the answer.
+    kBefore,    // The server never gets them.
+    kAfter,     // The server gets them and answers; the client never gets the answer.
+    kInAnswer,  // They are the server's bytes, and the client never gets them.
   };
 
   explicit Proxy(int target_port);
@@ -36,7 +37,7 @@ class Proxy {
   void Retarget(int target_port) { target_port_ = target_port; }
   // Closes the connections that are open now. Returns once they are closed.
   void CutAll();
-  // Cuts the next connection on which a client sends `bytes`. It fires once.
+  // Cuts the next connection on which `bytes` are sent. It fires once.
   void CutAt(const std::string& bytes, Moment moment);
   // The same for the next PostgreSQL COMMIT. The NUL tells it from "READ COMMITTED".
   void CutAtCommit(Moment moment) { CutAt(std::string("COMMIT\0", 7), moment); }

@@ -35,4 +35,11 @@ absl::Status RateLimited(uint64_t limit, absl::string_view what) {
   return Error(Code::kResourceExhausted, "RATE_LIMITED", "a player is limited to ", limit, " ", what);
 }
 
+absl::Status RetriedWithoutId() {
+  return Error(
+      Code::kDeadlineExceeded, "OUTCOME_UNKNOWN",
+      "this is an automatic retry of a write with no request_id, so it was not applied, but an earlier "
+      "attempt may have been; give every write a request_id");
+}
+
 }  // namespace lairkeep::auth

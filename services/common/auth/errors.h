@@ -16,5 +16,8 @@ absl::Status NotAllowed(absl::string_view method, Role role);
 absl::Status WrongRealm(absl::string_view of_token, absl::string_view of_request);
 // RateLimited(50, "calls a second")
 absl::Status RateLimited(uint64_t limit, absl::string_view what);
+// Its code is the one that callers already take for "it may have happened", and that retry policies leave
+// alone.
+absl::Status RetriedWithoutId();
 
 }  // namespace lairkeep::auth

@@ -62,4 +62,8 @@ std::optional<Role> LeastRoleFor(absl::string_view method) {
   return std::nullopt;
 }
 
+bool IsHarmlessToRepeat(absl::string_view method) {
+  return method == absl::StrCat(kInventory, ".EraseOwner");
+}
+
 }  // namespace lairkeep::auth

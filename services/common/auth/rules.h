@@ -11,4 +11,7 @@ namespace lairkeep::auth {
 // Nothing for a method without a rule, which nobody may call.
 std::optional<Role> LeastRoleFor(absl::string_view method);
 
+// Whether a write does the same however often it is applied, and so needs no request id to be retried.
+bool IsHarmlessToRepeat(absl::string_view method);
+
 }  // namespace lairkeep::auth

@@ -69,6 +69,14 @@ absl::string_view ServerCall::Header(const char* name) const {
   return {found->second.data(), found->second.size()};
 }
 
+bool ServerCall::IsAutomaticRetry() const {
+  const auto passes = [this](const char* header, absl::string_view first_attempt) {
+    const absl::string_view count = Header(header);
+    return !count.empty() && count != first_attempt;
+  };
+  return passes("grpc-previous-rpc-attempts", "0") || passes("x-envoy-attempt-count", "1");
+}
+
 absl::Status FinishOnWorker(const CallPtr& call, postgres::Workers& workers,
                             std::function<absl::Status(postgres::Connection&)> job) {
   metrics::QueuedDatabaseCalls().Increment();

@@ -38,6 +38,9 @@ struct ServerCall {
   // Empty if there is none.
   absl::string_view Header(const char* name) const;
 
+  // Whether gRPC or a proxy says that it has sent this call before, which its caller may not know.
+  bool IsAutomaticRetry() const;
+
   Context* context = nullptr;
   Method* method = nullptr;
   std::unique_ptr<google::protobuf::Message> request;

@@ -67,9 +67,13 @@ absl::Status Gate::Admit(const grpc::ByteBuffer& bytes, ServerCall& call) {
   if (status.ok() || size <= auth::kMaxPlayerRequestBytes) {
     // Parsing frees the bytes, which nothing else reads.
     auto* own = const_cast<grpc::ByteBuffer*>(&bytes);
-    if (!grpc::SerializationTraits<google::protobuf::Message>::Deserialize(own, call.request.get()).ok())
+    if (!grpc::SerializationTraits<google::protobuf::Message>::Deserialize(own, call.request.get()).ok()) {
       status.Update(
           InvalidField("the request", "is not this method's message, or has a string that is not UTF-8"));
+    } else if (call.method->LacksRequestId(*call.request) && call.IsAutomaticRetry()) {
+      // In place of any other error, which the caller would take to mean that nothing was applied.
+      return auth::RetriedWithoutId();
+    }
   }
   LK_RETURN_IF_ERROR(status);
   const std::string& realm = call.method->RealmOf(*call.request);

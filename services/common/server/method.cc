@@ -19,13 +19,15 @@ constexpr const char* kCodeNames[] = {
 Method::Method(const google::protobuf::Message& request)
     : request_(request),
       realm_(request.GetDescriptor()->FindFieldByName("realm")),
-      request_id_(request.GetDescriptor()->FindFieldByName("request_id")) {
+      request_id_(request.GetDescriptor()->FindFieldByName("request_id")),
+      dry_run_(request.GetDescriptor()->FindFieldByName("dry_run")) {
   const google::protobuf::ServiceDescriptor& service = *request.GetDescriptor()->file()->service(0);
   for (int i = 0; i < service.method_count(); ++i) {
     const google::protobuf::MethodDescriptor& method = *service.method(i);
     if (method.input_type() != request.GetDescriptor()) continue;
     path_ = "/" + service.full_name() + "/" + method.name();
     least_role_ = auth::LeastRoleFor(method.full_name());
+    needs_request_id_ = request_id_ != nullptr && !auth::IsHarmlessToRepeat(method.full_name());
     labels_ = {{"grpc_type", method.server_streaming() ? "server_stream" : "unary"},
                {"grpc_service", service.full_name()},
                {"grpc_method", method.name()}};
@@ -47,6 +49,11 @@ const std::string& Method::RealmOf(const google::protobuf::Message& request) con
 absl::string_view Method::RequestIdOf(const google::protobuf::Message& request) const {
   if (request_id_ == nullptr) return {};
   return request.GetReflection()->GetStringReference(request, request_id_, nullptr);
+}
+
+bool Method::LacksRequestId(const google::protobuf::Message& request) const {
+  if (!needs_request_id_ || !RequestIdOf(request).empty()) return false;
+  return dry_run_ == nullptr || !request.GetReflection()->GetBool(request, dry_run_);
 }
 
 metrics::Counter& Method::CounterOf(absl::StatusCode code) {

@@ -25,6 +25,8 @@ class Method {
   // They point into the request. A request id is empty if the method takes none.
   const std::string& RealmOf(const google::protobuf::Message& request) const;
   absl::string_view RequestIdOf(const google::protobuf::Message& request) const;
+  // Whether it is a write that would be applied again if it came again.
+  bool LacksRequestId(const google::protobuf::Message& request) const;
 
   const std::string& path() const { return path_; }
   bool streams() const { return seconds_ == nullptr; }
@@ -42,6 +44,8 @@ class Method {
   const google::protobuf::Message& request_;
   const google::protobuf::FieldDescriptor* const realm_;
   const google::protobuf::FieldDescriptor* const request_id_;
+  const google::protobuf::FieldDescriptor* const dry_run_;
+  bool needs_request_id_ = false;
   std::string path_;
   metrics::Labels labels_;
   std::optional<auth::Role> least_role_;

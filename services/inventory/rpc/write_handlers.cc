@@ -1,6 +1,7 @@
 // The calls that change inventories. All go through the one Writer.
 #include <atomic>
 
+#include "common/auth/errors.h"
 #include "common/base/status.h"
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/replies.h"
@@ -35,7 +36,8 @@ void SubmitEach(const CallPtr& call, const v1::BatchTransactRequest& request,
       FitBatchReply(response);
       call->Finish(absl::OkStatus());
     };
-    WriteOr write = ToWrite(transaction);
+    const bool would_repeat = transaction.request_id().empty() && call->IsAutomaticRetry();
+    WriteOr write = would_repeat ? auth::RetriedWithoutId() : ToWrite(transaction);
     if (!write.ok()) {
       done(write.status());
       continue;
