@@ -5,6 +5,8 @@
 #include <sys/file.h>
 
 #include <filesystem>
+#include <iostream>
+#include <stdexcept>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/random_id.h"
@@ -54,6 +56,28 @@ void AwaitOurTurn() {
 
 }  // namespace
 
+BorrowedDatabase::BorrowedDatabase(const std::string& url) : database_(Parsed(url)) {
+  const std::string found =
+      Sql(database_, "SELECT nspname FROM pg_namespace WHERE nspname IN ('inventory', 'combat') ORDER BY 1");
+  if (found.empty()) return;
+  throw std::runtime_error("the database of LAIRKEEP_TEST_DATABASE_URL has a schema \"" + found +
+                           "\" that this program did not make. Name an empty database, or, if a test that "
+                           "was killed left it, drop it yourself");
+}
+
+BorrowedDatabase::~BorrowedDatabase() {
+  if (const absl::Status dropped = DropSchemas(); !dropped.ok())
+    std::cerr << "cannot drop the tests' schemas: " << dropped.message() << '\n';
+}
+
+absl::Status BorrowedDatabase::DropSchemas() const {
+  postgres::Connection connection(database_, postgres::kPatient);
+  for (const char* schema : {"inventory", "combat"})
+    LK_RETURN_IF_ERROR(
+        connection.Script(absl::StrCat("DROP SCHEMA IF EXISTS ", schema, " CASCADE")).status());
+  return absl::OkStatus();
+}
+
 std::string NewOwnDatabaseUrl() {
   static int count = 0;
   const OwnServer& own = SharedServer();
@@ -66,8 +90,8 @@ std::string NewOwnDatabaseUrl() {
 std::string NewDatabaseUrl() {
   if (GivenUrl().empty()) return NewOwnDatabaseUrl();
   AwaitOurTurn();
-  for (const char* schema : {"inventory", "combat"})
-    Sql(Parsed(GivenUrl()), absl::StrCat("DROP SCHEMA IF EXISTS ", schema, " CASCADE"));
+  static const BorrowedDatabase borrowed(GivenUrl());
+  Must(borrowed.DropSchemas());
   return GivenUrl();
 }
 

@@ -1,8 +1,7 @@
 // A real PostgreSQL for tests, as a role that is no superuser. A test program starts one when first asked,
 // and removes it on exit.
 //
-// If LAIRKEEP_TEST_DATABASE_URL is set, the tests use that database instead, one program at a time, and EACH
-// TEST DROPS ITS SCHEMAS `inventory` AND `combat`.
+// If LAIRKEEP_TEST_DATABASE_URL is set, the tests use that database instead, one program at a time.
 #pragma once
 
 #include <string>
@@ -10,6 +9,21 @@
 #include "common/postgres/connection.h"
 
 namespace lairkeep::test {
+
+// Somebody's database, in which the tests make and drop the schemas `inventory` and `combat`.
+class BorrowedDatabase {
+ public:
+  // Throws if it has either schema already, since the tests did not make that one.
+  explicit BorrowedDatabase(const std::string& url);
+  BorrowedDatabase(const BorrowedDatabase&) = delete;
+  // Leaves it as it was found.
+  ~BorrowedDatabase();
+
+  absl::Status DropSchemas() const;
+
+ private:
+  const postgres::Database database_;
+};
 
 // The URL of a database with neither schema. It may be the last call's, wiped. Call it from the test's own
 // thread.
