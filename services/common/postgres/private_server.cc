@@ -34,6 +34,30 @@ Descriptor OpenFolder(const std::string& path) {
 // the folder through a descriptor that it inherits instead.
 std::string PathThrough(const Descriptor& folder) { return absl::StrCat("/proc/self/fd/", folder.get()); }
 
+// PostgreSQL's programs inherit the descriptor and its lock, so holding it proves that earlier ones are
+// wholly gone.
+absl::StatusOr<Descriptor> OpenOnceUnused(const std::string& path) {
+  Descriptor folder = OpenFolder(path);
+  if (!folder.valid()) return SystemError("cannot open " + path);
+  const absl::Time deadline = SteadyNow() + kStartTimeout;
+  while (flock(folder.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (SteadyNow() > deadline)
+      return absl::FailedPreconditionError("an earlier PostgreSQL is still using " + path);
+    absl::SleepFor(kStartPoll);
+  }
+  return folder;
+}
+
+// The initdb of a start that was killed goes on writing there for a while.
+absl::Status RemoveDraft(const std::string& draft) {
+  if (access(draft.c_str(), F_OK) != 0) return absl::OkStatus();
+  LK_RETURN_IF_ERROR(OpenOnceUnused(draft).status());
+  std::error_code error;
+  std::filesystem::remove_all(draft, error);
+  if (!error) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat("cannot remove ", draft, ": ", error.message()));
+}
+
 // Lets the server's user have a cluster, also one that another user made before.
 absl::Status HandOver(const std::string& cluster) {
   const std::optional<Account> account = ServerAccount();
@@ -104,12 +128,11 @@ ChildOptions PrivateServer::Command(std::vector<std::string> command, const Desc
 absl::Status PrivateServer::CreateCluster() {
   LK_ASSIGN_OR_RETURN(const std::string programs, FindPrograms());
   const std::string draft = folder_ + "/postgres.new";
-  std::error_code ignored;
-  std::filesystem::remove_all(draft, ignored);
+  LK_RETURN_IF_ERROR(RemoveDraft(draft));
   if (mkdir(draft.c_str(), 0700) != 0) return SystemError("cannot create " + draft);
   LK_RETURN_IF_ERROR(WriteFile(draft + "/password", password_, 0600));
   LK_RETURN_IF_ERROR(HandOver(draft));
-  const Descriptor handle = OpenFolder(draft);
+  LK_ASSIGN_OR_RETURN(const Descriptor handle, OpenOnceUnused(draft));
   const std::string path = PathThrough(handle);
   LK_ASSIGN_OR_RETURN(const auto initdb,
                       Child::Start(Command({programs + "/initdb", "--pgdata=" + path + "/data",
@@ -121,21 +144,14 @@ absl::Status PrivateServer::CreateCluster() {
       fsync(folder_lock_.get()) != 0) {
     return SystemError("cannot create " + folder_ + "/postgres");
   }
+  std::error_code ignored;
   std::filesystem::remove_all(draft, ignored);
   return absl::OkStatus();
 }
 
-// Every server process inherits this lock, so holding it proves that an earlier server is wholly gone.
 absl::Status PrivateServer::OpenCluster() {
   const std::string path = folder_ + "/postgres";
-  cluster_ = OpenFolder(path);
-  if (!cluster_.valid()) return SystemError("cannot open " + path);
-  const absl::Time deadline = SteadyNow() + kStartTimeout;
-  while (flock(cluster_.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (SteadyNow() > deadline)
-      return absl::FailedPreconditionError("an earlier PostgreSQL is still using " + path);
-    absl::SleepFor(kStartPoll);
-  }
+  LK_ASSIGN_OR_RETURN(cluster_, OpenOnceUnused(path));
   return HandOver(path);
 }
 
