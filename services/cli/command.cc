@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include "absl/strings/ascii.h"
@@ -31,11 +33,27 @@ std::string DurationText(absl::Duration value) {
   return whole_days ? absl::StrCat(value / kDay, "d") : absl::FormatDuration(value);
 }
 
+// An empty value is what a failed substitution leaves. Taken for none, it would turn a protection off.
+absl::Status CheckNoSecretIsEmpty(const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string flag = option->get_name();
+    if (!absl::EndsWith(flag, "-file") && command.get_option_no_throw(flag + "-file") == nullptr) continue;
+    // CLI11 passes over a variable that is empty.
+    const bool empty = option->count() == 0 ? std::getenv(option->get_envname().c_str()) != nullptr
+                                            : std::ranges::any_of(option->results(), &std::string::empty);
+    if (!empty) continue;
+    return absl::InvalidArgumentError((option->count() == 0 ? option->get_envname() : flag) +
+                                      " is set but empty; give it a value, or leave it out");
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 void OnRun(CLI::App& command, std::function<absl::Status()> action) {
-  command.callback([action = std::move(action)] {
-    const absl::Status status = action();
+  command.callback([&command, action = std::move(action)] {
+    absl::Status status = CheckNoSecretIsEmpty(command);
+    if (status.ok()) status = action();
     if (status.ok()) return;
     std::cout << std::flush;
     std::cerr << "lairkeep: " << Printable(status.message()) << '\n';
@@ -71,13 +89,28 @@ void AddAccessOptions(CLI::App& command, AccessOptions& options) {
       .add_option("--player-public-keys-file", keys.player_public_keys_file,
                   "PEM keys for players' RS256 and ES256 tokens")
       ->type_name("FILE");
-  command.add_option("--player-audience", keys.player_audience,
-                     "What a token's `aud` must name, if anything");
+  AddClaimOptions(command, keys.player_claims);
   AddCount(command, "--player-rate", options.player_rate, 1'000'000, "Calls a second for each player");
   AddCount(command, "--max-player-watches", options.max_player_watches, 1'000'000,
            "Open watches for each player");
   command.add_flag("--log-calls", options.log_calls,
                    "Log every call, not only faults and callers turned away");
+}
+
+void AddClaimOptions(CLI::App& command, auth::ExpectedClaims& claims) {
+  command.add_option("--player-issuer", claims.issuer, "The `iss` of players' tokens");
+  command.add_option("--player-audience", claims.audience,
+                     "Their `aud`; without this, a token that has one is refused");
+  AddDuration(command, "--player-max-lifetime", claims.max_lifetime, "A token that lasts longer is refused",
+              absl::Seconds(1));
+}
+
+absl::Status CheckNotExposed(const Endpoint& endpoint, const std::string& tls_flag,
+                             const std::string& plaintext_flag) {
+  if (!endpoint.credential || !endpoint.WouldExposeCredential()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat("the key would go to ", Quoted(endpoint.address),
+                                                    " as plain text; pass ", tls_flag, ", or ",
+                                                    plaintext_flag, " on a network that you trust"));
 }
 
 void AccessFlags::AddTo(CLI::App& command) {
@@ -87,14 +120,17 @@ void AccessFlags::AddTo(CLI::App& command) {
       ->type_name("FILE");
   command.add_option("--tls-server-name", server_name,
                      "The name in the certificate, if not the address's host");
+  command.add_flag("--plaintext", plaintext, "Let the key go beyond loopback without TLS");
 }
 
 absl::StatusOr<Endpoint> AccessFlags::To(const std::string& address) const {
   if (!ca_file.empty()) LK_RETURN_IF_ERROR(CheckAuthorities(ca_file));
   ConfigureGrpcLibrary();
   LK_ASSIGN_OR_RETURN(auto credential, auth::FollowKey(key));
-  return Endpoint{address, std::move(credential), tls || !ca_file.empty() || !server_name.empty(), ca_file,
-                  server_name};
+  const bool with_tls = tls || !ca_file.empty() || !server_name.empty();
+  Endpoint endpoint{address, std::move(credential), with_tls, ca_file, server_name, plaintext};
+  LK_RETURN_IF_ERROR(CheckNotExposed(endpoint, "--tls", "--plaintext"));
+  return endpoint;
 }
 
 void ServiceFlags::AddTo(CLI::App& command) {

@@ -18,7 +18,7 @@ inline constexpr char kInventoryAddress[] = "127.0.0.1:50051";
 inline constexpr char kCombatAddress[] = "127.0.0.1:50052";
 
 // Has `action` run if the command line names `command`. An error is printed as one line, and the exit code
-// is 1.
+// is 1. A secret or a --*-file that is set but empty is such an error.
 void OnRun(CLI::App& command, std::function<absl::Status()> action);
 
 // Adds the secret's flag, and the same with "-file".
@@ -38,6 +38,13 @@ void AddTrustStorage(CLI::App& command, bool& trust);
 // The flags that say whom a service lets in.
 void AddAccessOptions(CLI::App& command, AccessOptions& options);
 
+// The flags that say which tokens are ours, for the services and for whoever signs one.
+void AddClaimOptions(CLI::App& command, auth::ExpectedClaims& claims);
+
+// An error if the endpoint has a credential that must not go there. It names the two flags that allow it.
+absl::Status CheckNotExposed(const Endpoint& endpoint, const std::string& tls_flag,
+                             const std::string& plaintext_flag);
+
 // How a command is let in to a service: a key, and TLS.
 struct AccessFlags {
   void AddTo(CLI::App& command);
@@ -47,6 +54,7 @@ struct AccessFlags {
   bool tls = false;
   std::string ca_file;
   std::string server_name;
+  bool plaintext = false;
 };
 
 // For a command that calls one service: --address, and how to be let in there.

@@ -21,6 +21,7 @@ void AddDemo(CLI::App& app) {
   const auto access = std::make_shared<AccessFlags>();
   access->AddTo(command);
   OnRun(command, [options, access]() -> absl::Status {
+    LK_RETURN_IF_ERROR(access->To(options->combat_address).status());
     LK_ASSIGN_OR_RETURN(options->access, access->To(options->inventory_address));
     return combat::RunDemo(*options, ExplainUnreachable, std::cout);
   });

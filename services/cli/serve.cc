@@ -31,6 +31,8 @@ void AddServerOptions(CLI::App& command, ServerOptions& options) {
   AddAccessOptions(command, options.access);
   command.add_flag("--allow-anonymous", options.allow_anonymous,
                    "Listen beyond loopback with no keys, so that anyone may do anything");
+  command.add_flag("--plaintext", options.access.plaintext,
+                   "Let keys and tokens travel beyond loopback without TLS, to this service and from it");
   command.add_option("--tls-cert-file", options.tls.cert_file, "Serve with TLS, and this certificate chain")
       ->type_name("FILE");
   command.add_option("--tls-key-file", options.tls.key_file, "Its private key")->type_name("FILE");
@@ -80,6 +82,8 @@ struct OutboundFlags {
         ->capture_default_str();
     AddSecret(command, inventory_key, "One of Inventory's server keys");
     command.add_flag("--inventory-tls", inventory_tls, "Call Inventory with TLS");
+    command.add_flag("--inventory-plaintext", inventory_plaintext,
+                     "Let --inventory-key go beyond loopback without TLS");
     command
         .add_option("--tls-ca-file", ca_file,
                     "Authorities to trust for Inventory and other replicas, if not the system's")
@@ -92,6 +96,11 @@ struct OutboundFlags {
     if (!ca_file.empty()) LK_RETURN_IF_ERROR(CheckAuthorities(ca_file));
     LK_ASSIGN_OR_RETURN(auto credential, auth::FollowKey(inventory_key));
     settings.inventory = {inventory_address, std::move(credential), inventory_tls, ca_file};
+    settings.inventory.plaintext = inventory_plaintext || server.access.plaintext;
+    LK_RETURN_IF_ERROR(CheckNotExposed(settings.inventory, "--inventory-tls", "--inventory-plaintext"));
+    // Other replicas forward their callers' credentials to that address.
+    if (!settings.advertise_address.empty() && !IsLoopbackAddress(settings.advertise_address))
+      LK_RETURN_IF_ERROR(server.CheckNotExposedAt(settings.advertise_address));
     settings.peers = {.tls = server.tls.given(), .ca_file = ca_file, .server_name = peer_name};
     return absl::OkStatus();
   }
@@ -99,6 +108,7 @@ struct OutboundFlags {
   std::string inventory_address = kInventoryAddress;
   auth::Secret inventory_key{"--inventory-key"};
   bool inventory_tls = false;
+  bool inventory_plaintext = false;
   std::string ca_file;
   std::string peer_name;
 };

@@ -30,7 +30,14 @@ absl::StatusOr<std::string> Link::Authorize(grpc::ClientContext& context) const 
     return InvalidField(absl::StrCat("the credential of Options::", name_),
                         "has a line break or another character that is not printable ASCII");
   }
-  if (!credential.empty()) context.AddMetadata(kAuthorization, AsBearer(credential));
+  if (credential.empty()) return credential;
+  if (endpoint_.WouldExposeCredential()) {
+    return InvalidField(
+        absl::StrCat("Options::", name_),
+        absl::StrCat("would send its credential to ", endpoint_.address,
+                     " as plain text; set its `tls`, or `plaintext` on a network that you trust"));
+  }
+  context.AddMetadata(kAuthorization, AsBearer(credential));
   return credential;
 }
 

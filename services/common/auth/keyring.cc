@@ -52,7 +52,7 @@ bool Holds(const std::vector<std::string>& keys, absl::string_view credential) {
 }  // namespace
 
 absl::StatusOr<Keys> Keys::Read(const KeySources& sources) {
-  Keys keys{.players = {.audience = sources.player_audience}};
+  Keys keys{.players = {.claims = sources.player_claims}};
   LK_ASSIGN_OR_RETURN(keys.admin, ReadKeys(sources.admin_keys));
   LK_ASSIGN_OR_RETURN(keys.server, ReadKeys(sources.server_keys));
   if (!sources.own_key.empty()) keys.server.push_back(sources.own_key);
@@ -63,6 +63,12 @@ absl::StatusOr<Keys> Keys::Read(const KeySources& sources) {
       return absl::InvalidArgumentError("--player-secret holds PEM; that is for --player-public-keys-file");
   }
   if (sources.player_public_keys_file.empty()) return keys;
+  if (sources.player_claims.issuer.empty() || sources.player_claims.audience.empty()) {
+    return absl::InvalidArgumentError(
+        "--player-public-keys-file needs --player-issuer and --player-audience, since a login provider may "
+        "sign "
+        "other games' tokens with the same key");
+  }
   LK_ASSIGN_OR_RETURN(const std::string pem, Secret{.file = sources.player_public_keys_file}.Read());
   LK_RETURN_IF_ERROR(Locate(AddPublicKeys(pem, keys.players), sources.player_public_keys_file));
   return keys;

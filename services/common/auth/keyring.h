@@ -21,7 +21,7 @@ struct KeySources {
   Secret server_keys{"--server-keys"};
   Secret player_secrets{"--player-secret"};
   std::string player_public_keys_file;
-  std::string player_audience;
+  ExpectedClaims player_claims;
   // A further server key, for a caller in this process.
   std::string own_key;
 };

@@ -14,7 +14,7 @@ inline constexpr size_t kMaxKeys = 64;  // Of each kind.
 inline constexpr size_t kMaxSecretFileBytes = 1 << 20;
 inline constexpr size_t kMaxCredentialBytes = 4 << 10;
 
-// How far ahead of ours the clock behind a token's `nbf` may be.
+// How far ahead of ours the clock behind a token's times may be.
 inline constexpr absl::Duration kClockSkew = absl::Seconds(60);
 
 inline constexpr size_t kMaxPlayerCalls = 16;  // In progress, until their replies have been read.

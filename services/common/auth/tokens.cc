@@ -4,11 +4,11 @@
 
 #include <openssl/crypto.h>
 #include <openssl/err.h>
+#include <openssl/obj_mac.h>
 
 #include <algorithm>
 #include <cassert>
 #include <jwt/algorithm.hpp>
-#include <nlohmann/json.hpp>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
@@ -16,15 +16,15 @@
 #include "common/auth/errors.h"
 #include "common/auth/limits.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
 
 namespace lairkeep::auth {
 namespace {
 
-using nlohmann::json;
-
-// The year 9999. A login that counts in milliseconds passes it.
-constexpr double kLatestSeconds = 253'402'300'799;
+// Empty if it is not base64.
+std::string Decoded(const std::string& part) {
+  std::string bytes;
+  return absl::WebSafeBase64Unescape(part, &bytes) ? bytes : "";
+}
 
 std::string HmacOf(const std::string& secret, const std::string& signed_part) {
   return absl::WebSafeBase64Escape(jwt::HMACSign<jwt::algo::HS256>::sign(secret, signed_part).first);
@@ -41,53 +41,33 @@ bool SignedByAny(const std::vector<std::string>& keys, const std::string& signed
   return found;
 }
 
-absl::Status CheckSignature(const std::string& signed_part, const std::string& signature,
-                            const TokenKeys& keys) {
+// Gives the algorithm of the key that made the signature.
+absl::StatusOr<std::string> CheckSignature(const std::string& signed_part, const std::string& signature,
+                                           const TokenKeys& keys) {
   for (const std::string& secret : keys.secrets) {
     const std::string right = HmacOf(secret, signed_part);
     if (!right.empty() && right.size() == signature.size() &&
         CRYPTO_memcmp(right.data(), signature.data(), right.size()) == 0) {
-      return absl::OkStatus();
+      return "HS256";
     }
   }
   // An ES256 signature has 64 bytes, and an RS256 one as many as its key.
-  std::string bytes;
-  const size_t size = absl::WebSafeBase64Unescape(signature, &bytes) ? bytes.size() : 0;
+  const std::string bytes = Decoded(signature);
+  const size_t size = bytes.size();
   const std::string canonical = absl::WebSafeBase64Escape(bytes);
-  if (size == 64 && SignedByAny<jwt::algo::ES256>(keys.ec_keys, signed_part, canonical))
-    return absl::OkStatus();
+  if (size == 64 && SignedByAny<jwt::algo::ES256>(keys.ec_keys, signed_part, canonical)) return "ES256";
   if (size * 8 >= kMinRsaBits && SignedByAny<jwt::algo::RS256>(keys.rsa_keys, signed_part, canonical))
-    return absl::OkStatus();
+    return "RS256";
   return InvalidCredential(
       "the token is not signed with HS256, RS256 or ES256 by a key that this service has");
 }
 
-absl::StatusOr<std::string> IdClaim(const json& claims, const std::string& name) {
-  const auto claim = claims.find(name);
-  if (claim != claims.end() && claim->is_string() && CheckId(name, claim->get<std::string>()).ok())
-    return claim->get<std::string>();
-  return InvalidCredential(absl::StrCat("the token's claim \"", name, "\" must be a string of 1 to ",
-                                        kMaxIdBytes, " bytes without control characters"));
-}
-
-absl::StatusOr<absl::Time> TimeClaim(const json& claims, const std::string& name) {
-  const auto claim = claims.find(name);
-  if (claim != claims.end() && claim->is_number() && *claim >= 0 && *claim <= kLatestSeconds)
-    return absl::UnixEpoch() + absl::Seconds(claim->get<double>());
-  return InvalidCredential(
-      absl::StrCat("the token's claim \"", name, "\" must be a number of seconds since 1970"));
-}
-
-absl::Status CheckAudience(const json& claims, const std::string& audience) {
-  const json named = claims.value("aud", json());
-  const bool listed = named.is_array() && std::find(named.begin(), named.end(), audience) != named.end();
-  if (audience.empty() || listed || named == audience) return absl::OkStatus();
-  return InvalidCredential("the token's claim \"aud\" must name " + Quoted(audience));
-}
-
-absl::Status CheckNotAi(const std::string& player_id) {
-  if (player_id != "boss" && !absl::StartsWith(player_id, "boss/")) return absl::OkStatus();
-  return InvalidCredential("the token's claim \"sub\" is an AI actor's id");
+// Other curves have 256 bits too.
+bool IsP256(const EVP_PKEY& key) {
+  char curve[64] = "";
+  return EVP_PKEY_get_id(&key) == EVP_PKEY_EC &&
+         EVP_PKEY_get_group_name(&key, curve, sizeof curve, nullptr) == 1 &&
+         absl::string_view(curve) == SN_X9_62_prime256v1;
 }
 
 absl::Status AddPublicKey(std::string pem, TokenKeys& keys) {
@@ -99,7 +79,7 @@ absl::Status AddPublicKey(std::string pem, TokenKeys& keys) {
   const int bits = EVP_PKEY_get_bits(key.get());
   if (EVP_PKEY_get_id(key.get()) == EVP_PKEY_RSA && bits >= kMinRsaBits) {
     keys.rsa_keys.push_back(std::move(pem));
-  } else if (EVP_PKEY_get_id(key.get()) == EVP_PKEY_EC && bits == 256) {
+  } else if (IsP256(*key)) {
     keys.ec_keys.push_back(std::move(pem));
   } else {
     return absl::InvalidArgumentError(
@@ -128,34 +108,16 @@ absl::Status AddPublicKeys(absl::string_view pem, TokenKeys& keys) {
 absl::StatusOr<Caller> VerifyToken(absl::string_view token, const TokenKeys& keys, absl::Time now) {
   const std::vector<std::string> parts = absl::StrSplit(token, '.');
   if (parts.size() != 3) return InvalidCredential("it is neither a key of this service nor a token");
-  LK_RETURN_IF_ERROR(CheckSignature(parts[0] + "." + parts[1], parts[2], keys));
-  std::string payload;
-  const json claims =
-      absl::WebSafeBase64Unescape(parts[1], &payload) ? json::parse(payload, nullptr, false) : json();
-  if (!claims.is_object()) return InvalidCredential("the token's claims are not a JSON object");
-
-  Caller player{.role = Role::kPlayer};
-  LK_ASSIGN_OR_RETURN(player.player_id, IdClaim(claims, "sub"));
-  LK_RETURN_IF_ERROR(CheckNotAi(player.player_id));
-  LK_ASSIGN_OR_RETURN(player.realm, IdClaim(claims, "realm"));
-  LK_ASSIGN_OR_RETURN(player.expires, TimeClaim(claims, "exp"));
-  LK_RETURN_IF_ERROR(CheckAudience(claims, keys.audience));
-  if (!claims.contains("nbf")) return player;
-  LK_ASSIGN_OR_RETURN(const absl::Time valid_from, TimeClaim(claims, "nbf"));
-  if (valid_from > now + kClockSkew) return InvalidCredential("the token is not valid yet");
-  return player;
+  LK_ASSIGN_OR_RETURN(const std::string algorithm, CheckSignature(parts[0] + "." + parts[1], parts[2], keys));
+  LK_RETURN_IF_ERROR(CheckTokenHeader(Decoded(parts[0]), algorithm));
+  return ReadClaims(Decoded(parts[1]), keys.claims, now);
 }
 
 absl::StatusOr<std::string> MintToken(const Caller& player, const std::string& secret,
-                                      const std::string& audience) {
-  LK_RETURN_IF_ERROR(
-      FirstError({CheckId("the player", player.player_id), CheckNotAi(player.player_id),
-                  CheckId("the realm", player.realm), CheckOptionalId("the audience", audience)}));
-  json claims = {
-      {"sub", player.player_id}, {"realm", player.realm}, {"exp", absl::ToUnixSeconds(player.expires)}};
-  if (!audience.empty()) claims["aud"] = audience;
+                                      const ExpectedClaims& expected) {
+  LK_ASSIGN_OR_RETURN(const std::string claims, WriteClaims(player, expected));
   const std::string signed_part = absl::StrCat(absl::WebSafeBase64Escape(R"({"alg":"HS256","typ":"JWT"})"),
-                                               ".", absl::WebSafeBase64Escape(claims.dump()));
+                                               ".", absl::WebSafeBase64Escape(claims));
   return signed_part + "." + HmacOf(secret, signed_part);
 }
 

@@ -6,17 +6,18 @@
 
 #include "absl/status/statusor.h"
 #include "common/auth/caller.h"
+#include "common/auth/claims.h"
 
 namespace lairkeep::auth {
 
-// What tokens are checked against. A key fixes its algorithm; the token's header has no say.
+// What tokens are checked against. A key fixes its algorithm; the token's header must agree.
 struct TokenKeys {
   bool operator==(const TokenKeys&) const = default;
 
   std::vector<std::string> secrets;   // HS256
   std::vector<std::string> rsa_keys;  // RS256, in PEM
   std::vector<std::string> ec_keys;   // ES256, in PEM
-  std::string audience;               // If not empty, `aud` must name it.
+  ExpectedClaims claims;
 };
 
 // Adds each PUBLIC KEY block of `pem`.
@@ -27,6 +28,6 @@ absl::StatusOr<Caller> VerifyToken(absl::string_view token, const TokenKeys& key
 
 // An HS256 token. An error says why no service would take it.
 absl::StatusOr<std::string> MintToken(const Caller& player, const std::string& secret,
-                                      const std::string& audience = "");
+                                      const ExpectedClaims& expected = {});
 
 }  // namespace lairkeep::auth

@@ -56,7 +56,8 @@ void Configure(const ServerOptions& options, grpc::ServerBuilder& builder) {
 
 absl::Status CheckOpenness(const ServerOptions& options, const ListenAddress& address) {
   if (options.access.keys.any()) {
-    if (!options.allow_anonymous) return absl::OkStatus();
+    if (!options.allow_anonymous)
+      return address.loopback ? absl::OkStatus() : options.CheckNotExposedAt(options.listen);
     return absl::InvalidArgumentError(
         "--allow-anonymous does not go with keys, which every caller then needs");
   }
@@ -68,6 +69,14 @@ absl::Status CheckOpenness(const ServerOptions& options, const ListenAddress& ad
 }
 
 }  // namespace
+
+absl::Status ServerOptions::CheckNotExposedAt(const std::string& address) const {
+  if (!access.keys.any() || tls.given() || access.plaintext) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat("keys and tokens would come to ", address,
+                   " as plain text; set --tls-cert-file and --tls-key-file, or pass --plaintext on a network "
+                   "that you trust"));
+}
 
 Server::Server(ServerOptions options, const postgres::Database& database)
     : options_(std::move(options)), probe_connection_(database) {}

@@ -35,6 +35,10 @@ class Service {
 };
 
 struct ServerOptions {
+  // An error if credentials would come to `address`, which is beyond loopback, as plain text that was not
+  // asked for.
+  absl::Status CheckNotExposedAt(const std::string& address) const;
+
   // Port 0 takes any that is free.
   std::string listen = "127.0.0.1:0";
   // If given: a plaintext port with health alone, and an HTTP port with /metrics.

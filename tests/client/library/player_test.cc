@@ -38,6 +38,16 @@ TEST_F(PlayerTest, APlayerMayConsumeButItsOwnPickUpIsTakenBack) {
   EXPECT_EQ(Stored(), "[3 potion, -]");
 }
 
+// 0.0.0.0 does not count as loopback, yet a call to it stays on this machine.
+TEST_F(PlayerTest, F_L4_ATokenGoesBeyondLoopbackAsPlainTextOnlyIfThatIsAskedFor) {
+  options_.inventory.address.replace(0, options_.inventory.address.find(':'), "0.0.0.0");
+  const Outcome refused = Client(options_).Call(inventory::v1::ListItemsRequest());
+  EXPECT_THAT(refused.status.ToString(), testing::HasSubstr("as plain text"));
+  EXPECT_EQ(refused.attempts, 0);
+  options_.inventory.plaintext = true;
+  EXPECT_TRUE(Client(options_).Call(inventory::v1::ListItemsRequest()).ok());
+}
+
 TEST_F(PlayerTest, WhenItsTokenExpiresTheMirrorWaitsForANewOneAndMissesNothing) {
   Grant(Potions(5));
   token_ = Token(absl::Seconds(2));

@@ -19,6 +19,7 @@ using testing::HasSubstr;
 
 constexpr char kSecret[] = "a secret, of exactly 32 bytes...";
 constexpr char kAnn[] = R"({"sub":"ann","realm":"eu","exp":2000})";
+constexpr char kAnnByLogin[] = R"({"sub":"ann","realm":"eu","exp":2000,"iss":"login","aud":"lair"})";
 constexpr char kInvalid[] = "UNAUTHENTICATED INVALID_CREDENTIAL";
 
 // Of an ECDSA signature in DER: its two numbers, in 32 bytes each.
@@ -34,9 +35,10 @@ std::string RawSignature(absl::string_view der) {
 class Tokens : public testing::Test {
  protected:
   // `how` is what `openssl dgst` needs to sign.
-  std::string Sign(const std::string& algorithm, const std::string& claims, std::vector<std::string> how) {
-    const std::string body = absl::WebSafeBase64Escape(R"({"alg":")" + algorithm + R"("})") + "." +
-                             absl::WebSafeBase64Escape(claims);
+  std::string Sign(const std::string& algorithm, const std::string& claims, std::vector<std::string> how,
+                   const std::string& more_header = "") {
+    const std::string body = absl::WebSafeBase64Escape(R"({"alg":")" + algorithm + "\"" + more_header + "}") +
+                             "." + absl::WebSafeBase64Escape(claims);
     Must(WriteFile(folder / "body", body));
     how.insert(how.begin(), {"dgst", "-sha256", "-binary", "-out", folder / "signature"});
     how.push_back(folder / "body");
@@ -54,6 +56,7 @@ class Tokens : public testing::Test {
   }
 
   absl::Status UsePublicKeys(const std::string& pem) {
+    sources.player_claims = {.issuer = "login", .audience = "lair"};
     sources.player_public_keys_file = folder / "keys.pem";
     Must(WriteFile(sources.player_public_keys_file, pem));
     return Keys::Read(sources).status();
@@ -81,10 +84,10 @@ TEST_F(Tokens, RsaAndEcKeysEachVerifyTheirOwn) {
   const std::string rsa = NewKey("rsa", "RSA", "rsa_keygen_bits:2048");
   Must(UsePublicKeys(rsa + NewKey("ec", "EC", "ec_paramgen_curve:P-256")));
   NewKey("other", "EC", "ec_paramgen_curve:P-256");
-  EXPECT_EQ(Who(Sign("RS256", kAnn, {"-sign", folder / "rsa"})), "player:ann@eu");
-  EXPECT_EQ(Who(Sign("ES256", kAnn, {"-sign", folder / "ec"})), "player:ann@eu");
-  EXPECT_EQ(Who(Sign("ES256", kAnn, {"-sign", folder / "other"})), kInvalid);
-  EXPECT_EQ(Who(Sign("HS256", kAnn, {"-hmac", rsa})), kInvalid) << "a public key is no secret";
+  EXPECT_EQ(Who(Sign("RS256", kAnnByLogin, {"-sign", folder / "rsa"})), "player:ann@eu");
+  EXPECT_EQ(Who(Sign("ES256", kAnnByLogin, {"-sign", folder / "ec"})), "player:ann@eu");
+  EXPECT_EQ(Who(Sign("ES256", kAnnByLogin, {"-sign", folder / "other"})), kInvalid);
+  EXPECT_EQ(Who(Sign("HS256", kAnnByLogin, {"-hmac", rsa})), kInvalid) << "a public key is no secret";
 }
 
 TEST_F(Tokens, UnfitPublicKeysAreRefusedWithTheCause) {
@@ -120,14 +123,64 @@ TEST_F(Tokens, EveryClaimIsChecked) {
         R"({"sub":"ann","realm":"eu","exp":2000,"nbf":1061})", "[]", "{"}) {
     EXPECT_EQ(Who(Signed(claims)), kInvalid) << claims;
   }
-  EXPECT_EQ(Who(Signed(R"({"sub":"bossy","realm":"eu","exp":2000.5,"nbf":1060,"aud":"shop"})")),
-            "player:bossy@eu");
-  sources.player_audience = "lair";
+  EXPECT_EQ(Who(Signed(R"({"sub":"bossy","realm":"eu","exp":2000.5,"nbf":1060})")), "player:bossy@eu");
+  sources.player_claims.audience = "lair";
   EXPECT_EQ(Who(Signed(kAnn)), kInvalid);
   EXPECT_EQ(Who(Signed(R"({"sub":"ann","realm":"eu","exp":2000,"aud":["shop","lair"]})")), "player:ann@eu");
   EXPECT_EQ(Who(Must(MintToken({.player_id = "é\"", .realm = "eu", .expires = absl::FromUnixSeconds(1001)},
-                               kSecret, "lair"))),
+                               kSecret, sources.player_claims))),
             "player:é\"@eu");
+}
+
+TEST_F(Tokens, F_L1_OneForAnotherServiceOrFromAnotherIssuerIsRefused) {
+  const auto with = [&](const std::string& more) {
+    return Who(Signed(R"({"sub":"ann","realm":"eu","exp":2000,)" + more + "}"));
+  };
+  EXPECT_EQ(with(R"("aud":"shop","iss":"stranger")"), kInvalid);
+  EXPECT_EQ(with(R"("aud":[])"), kInvalid);
+  sources.player_claims = {.issuer = "login", .audience = "lair"};
+  EXPECT_EQ(with(R"("aud":"lair","iss":"login")"), "player:ann@eu");
+  for (const char* more : {R"("aud":"shop","iss":"login")", R"("aud":"lair","iss":"stranger")",
+                           R"("aud":"lair","iss":["login"])", R"("aud":"lair")", R"("iss":"login")"}) {
+    EXPECT_EQ(with(more), kInvalid) << more;
+  }
+}
+
+TEST_F(Tokens, F_L1_ALifetimeHasACap) {
+  const auto with = [&](const std::string& times) {
+    return Who(Signed(R"({"sub":"ann","realm":"eu",)" + times + "}"));
+  };
+  EXPECT_EQ(with(R"("exp":253402300799)"), kInvalid);
+  EXPECT_EQ(with(R"("exp":87460)"), "player:ann@eu") << "a day, from a clock that is a minute ahead";
+  EXPECT_EQ(with(R"("exp":87461)"), kInvalid);
+  EXPECT_EQ(with(R"("iat":100,"exp":86500)"), "player:ann@eu");
+  EXPECT_EQ(with(R"("iat":100,"exp":86501)"), kInvalid);
+  EXPECT_EQ(with(R"("iat":900000,"exp":900001)"), kInvalid);
+  sources.player_claims.max_lifetime = absl::Hours(48);
+  EXPECT_EQ(with(R"("exp":87461)"), "player:ann@eu");
+}
+
+TEST_F(Tokens, F_L1_TheHeaderIsChecked) {
+  const auto with = [&](const std::string& algorithm, const std::string& more) {
+    return Who(Sign(algorithm, kAnn, {"-hmac", kSecret}, more));
+  };
+  EXPECT_EQ(with("HS256", R"(,"typ":"at+JWT","kid":"7")"), "player:ann@eu");
+  EXPECT_EQ(with("HS256", R"(,"crit":["bound"],"bound":1)"), kInvalid);
+  EXPECT_EQ(with("HS256", R"(,"typ":"logout+jwt")"), kInvalid);
+  EXPECT_EQ(with("HS256", ","), kInvalid);
+  EXPECT_EQ(with("none", ""), kInvalid);
+}
+
+TEST_F(Tokens, F_L1_APublicKeyIsOnP256AndNeedsAnIssuerAndAnAudience) {
+  for (const std::string curve : {"secp256k1", "brainpoolP256r1"})
+    EXPECT_THAT(UsePublicKeys(NewKey("ec", "EC", "ec_paramgen_curve:" + curve)).ToString(),
+                HasSubstr("P-256"));
+  Must(UsePublicKeys(NewKey("ec", "EC", "ec_paramgen_curve:P-256")));
+  for (const ExpectedClaims& half : {ExpectedClaims{.issuer = "login"}, ExpectedClaims{.audience = "lair"}}) {
+    sources.player_claims = half;
+    EXPECT_THAT(Keys::Read(sources).status().ToString(),
+                HasSubstr("needs --player-issuer and --player-audience"));
+  }
 }
 
 TEST_F(Tokens, KeysAreReadAsPeopleSaveThem) {

@@ -7,6 +7,7 @@
 #include "common/base/files.h"
 #include "tests/inventory/support/operations.h"
 #include "tests/inventory/support/replica.h"
+#include "tests/support/access.h"
 #include "tests/support/any_call.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
@@ -73,6 +74,81 @@ TEST(Up, WhatWasImportedAndPickedUpSurvivesKill9) {
   second.process().Signal(SIGINT);
   EXPECT_EQ(second.AwaitExit(), 0);
   EXPECT_FALSE(std::filesystem::exists(folder / "my data/postgres/postmaster.pid"));
+}
+
+TEST(Up, F_S16_StartsAtOnceAfterItsFirstStartWasKilled) {
+  const Scratch folder;
+  const std::vector<std::string> up = {"lairkeep",         "up", "--data-dir",    folder / "data",
+                                       "--inventory-port", "0",  "--combat-port", "0"};
+  Program first(up);
+  // From here on, initdb makes files quickly.
+  ASSERT_TRUE(Eventually([&] {
+    return std::filesystem::exists(folder / "data/postgres.new/data/base/1/1259") ||
+           std::filesystem::exists(folder / "data/postgres");
+  }));
+  first.process().Signal(SIGKILL);
+  Program second(up);
+  EXPECT_EQ(Health(OpenChannel(AwaitAddress(second))), "SERVING");
+  second.process().Signal(SIGINT);
+  EXPECT_EQ(second.AwaitExit(), 0);
+}
+
+TEST(Commands, F_L5_ASecretThatIsSetButEmptyIsRefused) {
+  // Without the guard these fail too, for want of a database or a service.
+  for (const std::string name : {"ADMIN_KEYS", "SERVER_KEYS_FILE", "PLAYER_SECRET", "PLAYER_PUBLIC_KEYS_FILE",
+                                 "TLS_CERT_FILE", "INVENTORY_KEY", "DATABASE_URL"}) {
+    ExpectOneLineError(RunProgram({"lairkeep", "serve", "combat"}, {"LAIRKEEP_" + name + "="}),
+                       "LAIRKEEP_" + name + " is set but empty");
+  }
+  ExpectOneLineError(RunProgram({"lairkeep", "serve", "inventory", "--admin-keys", ""}),
+                     "--admin-keys is set but empty");
+}
+
+// 0.0.0.0 does not count as loopback, yet a call to it stays on this machine.
+TEST(Commands, F_L4_AKeyGoesBeyondLoopbackAsPlainTextOnlyIfThatIsAskedFor) {
+  const auto server = Must(inventory::StartInventory(WithKeys(), NewDatabase("inventory"), {}));
+  const std::string beyond = "0.0.0.0" + server->address().substr(server->address().find(':'));
+  const std::string key = absl::StrCat("LAIRKEEP_KEY=", kServerKey);
+  const std::vector<std::string> show = {"lairkeep", "inventory", "show", "bag", "--address", beyond};
+  ExpectOneLineError(RunProgram(show, {key}), "as plain text; pass --tls, or --plaintext");
+  ExpectOneLineError(RunProgram(show, {key, "LAIRKEEP_PLAINTEXT=true"}), "INVENTORY_NOT_FOUND");
+  ExpectOneLineError(RunProgram(show), "CREDENTIAL_MISSING");
+  ExpectOneLineError(
+      RunProgram({"lairkeep", "demo", "--inventory-address", server->address(), "--combat-address", beyond},
+                 {key}),
+      "as plain text");
+}
+
+TEST(Serve, F_L4_KeysTravelBeyondLoopbackAsPlainTextOnlyIfThatIsAskedFor) {
+  const std::string beyond = absl::StrCat("0.0.0.0:", FreePort());
+  const std::vector<std::string> variables = {
+      "LAIRKEEP_DATABASE_URL=" + NewDatabase("combat").connection_string(), "LAIRKEEP_LISTEN=127.0.0.1:0",
+      absl::StrCat("LAIRKEEP_INVENTORY_ADDRESS=127.0.0.1:", FreePort()),
+      absl::StrCat("LAIRKEEP_SERVER_KEYS=", kServerKey), absl::StrCat("LAIRKEEP_INVENTORY_KEY=", kServerKey)};
+  const auto combat = [](std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {"lairkeep", "serve", "combat"});
+    return flags;
+  };
+  ExpectOneLineError(RunProgram(combat({"--listen", beyond}), variables), "pass --plaintext");
+  ExpectOneLineError(RunProgram(combat({"--advertise-address", beyond, "--inventory-plaintext"}), variables),
+                     "pass --plaintext");
+  ExpectOneLineError(RunProgram(combat({"--inventory-address", beyond}), variables),
+                     "or --inventory-plaintext");
+  Program(combat({"--inventory-address", beyond, "--inventory-plaintext"}), variables).AwaitLine("ready");
+  Program(combat({"--inventory-address", beyond, "--advertise-address", beyond, "--plaintext"}), variables)
+      .AwaitLine("ready");
+}
+
+TEST(Commands, F_L1_ATokenIsMadeOnlyAsServicesWouldTakeIt) {
+  const std::vector<std::string> secret = {absl::StrCat("LAIRKEEP_PLAYER_SECRET=", kPlayerSecret)};
+  ExpectOneLineError(RunProgram({"lairkeep", "token", "ann", "--lifetime", "2d"}, secret),
+                     "longer than --player-max-lifetime, 24h");
+  std::string token =
+      RunProgram({"lairkeep", "token", "ann", "--player-issuer=login", "--player-audience=lair"}, secret)
+          .output;
+  token.pop_back();
+  const auth::TokenKeys keys{.secrets = {kPlayerSecret}, .claims = {.issuer = "login", .audience = "lair"}};
+  EXPECT_EQ(Must(auth::VerifyToken(token, keys, absl::Now())).player_id, "ann");
 }
 
 TEST(Commands, EachMistakeGetsOneClearLine) {
