@@ -17,3 +17,11 @@ modules:
     breaking:
       use:
         - WIRE
+  # A saved fight, likewise.
+  - path: services/combat/sim
+    lint:
+      use:
+        - FIELD_LOWER_SNAKE_CASE
+    breaking:
+      use:
+        - WIRE

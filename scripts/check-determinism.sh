@@ -27,7 +27,7 @@ check() {
   # -march=native lets the compiler use fused multiply-adds, so this shows that -ffp-contract=off stops it.
   ${cache:+"$cache"} "$compiler" "$level" -std=c++20 -DNDEBUG -ffp-contract=off -march=native -I. -Iservices \
     -isystem "$build/generated" -c "$work/all.cc" -o "$program.o"
-  "$compiler" "$program.o" "$build/services/combat/libcombat_model_proto.a" \
+  "$compiler" "$program.o" "$build"/services/combat/libcombat_{model,save}_proto.a \
     "$build/services/common/libcommon_base.a" "${libraries[@]}" -o "$program"
   local report status=0
   report=$("$program") || status=$?

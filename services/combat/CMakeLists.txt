@@ -1,7 +1,8 @@
 lairkeep_proto(combat_model_proto FILES lairkeep/combat/v1/diagnostic.proto lairkeep/combat/v1/encounter.proto
                                         lairkeep/combat/v1/recording.proto)
 lairkeep_library(combat_tree tree)
-lairkeep_library(combat_sim sim combat_tree combat_model_proto common_base)
+lairkeep_proto(combat_save_proto ROOT ${PROJECT_SOURCE_DIR}/services FILES combat/sim/save.proto)
+lairkeep_library(combat_sim sim combat_tree combat_model_proto combat_save_proto common_base)
 lairkeep_library(combat_content content combat_sim PkgConfig::YAML)
 lairkeep_library(combat_bots bots combat_sim)
 lairkeep_library(combat_balance balance combat_bots combat_content)

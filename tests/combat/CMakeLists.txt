@@ -3,7 +3,7 @@ target_include_directories(combat_harness PUBLIC ${PROJECT_SOURCE_DIR})
 
 lairkeep_test(combat_tree_test tree DEPS combat_tree)
 lairkeep_test(combat_sim_test sim DEPS combat_harness combat_report)
-lairkeep_test(combat_balance_test balance CONCURRENT DEPS combat_balance)
+lairkeep_test(combat_balance_test balance CONCURRENT DEPS combat_balance combat_harness)
 lairkeep_test(combat_content_test content DEPS combat_harness)
 
 # scripts/check-determinism.sh builds this with other compilers; here it only has to keep compiling.

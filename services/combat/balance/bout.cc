@@ -60,7 +60,11 @@ absl::StatusOr<Bout> PlayBout(const std::shared_ptr<const Definition>& definitio
   };
   while (!fight.over() && fight.tick() < plan.time_limit_seconds * kTicksPerSecond) {
     if (fight.tick() % kTicksPerTurn == 0) LK_RETURN_IF_ERROR(party.TakeTurn(fight, send));
+    const bool ticks = !fight.over();
     fight.Tick(events);
+    // Only a tick that costs too much abandons a fight with a reason.
+    if (ticks && fight.over() && events.list.back().reason.count > 0)
+      return absl::ResourceExhaustedError(definition->Text(events, events.list.back().reason));
     end_step();
   }
   const Score score = ScoreOf(fight, tally, setup.players_size());

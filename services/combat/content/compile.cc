@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "combat/content/errors.h"
 #include "combat/content/readers.h"
+#include "combat/sim/hash.h"
 #include "common/base/text.h"
 
 namespace lairkeep::combat {
@@ -55,6 +56,7 @@ CompiledBoss CompileBoss(absl::string_view file, absl::string_view text) {
       names->WarnOfUnused(report);
     }
     definition->hash = StableHash(document.text);
+    sim::HashTexts(*definition);
     boss.item_ids = ItemIdsOf(*definition);
     boss.definition = std::move(definition);
   }

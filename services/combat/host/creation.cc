@@ -3,7 +3,6 @@
 #include "combat/host/answers.h"
 #include "combat/host/errors.h"
 #include "combat/sim/fight.h"
-#include "combat/sim/limits.h"
 #include "combat/store/bosses.h"
 #include "combat/store/encounters.h"
 #include "combat/store/history.h"
@@ -40,7 +39,7 @@ absl::StatusOr<stored::Answer> TryToCreate(postgres::Connection& connection, con
   answer.mutable_encounter()->set_epoch(1);
   answer.mutable_encounter()->set_boss_version(version);
   store::NewEncounter row{.key = request.key, .boss_version = version, .result = fight.Result()};
-  row.opening.set_format_version(kFormatVersion);
+  row.opening.set_format_version(fight.rules_version());
   *row.opening.mutable_setup() = request.setup;
   row.opening.mutable_setup()->set_clock(fight.clock());
   row.state.set_fight(fight.Save());

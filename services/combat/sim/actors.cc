@@ -22,6 +22,14 @@ std::string NameOf(const State& state, ActorId id) {
                       -id / kMaxCreatures);
 }
 
+bool IsAiName(absl::string_view name) { return name == kBossName || absl::StartsWith(name, kAddPrefix); }
+
+void IndexPlayers(State& state) {
+  state.player_names = {};
+  for (const Player& player : state.players)
+    state.player_names.Add(state.identities[PlayerIndex(player.id)].player_id, player.id);
+}
+
 ActorId ActorNamed(const State& state, absl::string_view name) {
   if (name == kBossName) return kBossActor;
   if (absl::StartsWith(name, kAddPrefix)) {

@@ -19,6 +19,7 @@ inline size_t PlayerIndex(ActorId id) { return static_cast<size_t>(id - 1); }
 
 // An add's id holds its kind, so that events can name it after it is gone. `serial` counts from 1.
 constexpr ActorId AddId(int32_t serial, int32_t creature) { return -(serial * kMaxCreatures + creature); }
+inline constexpr ActorId kLastAddId = AddId(kMaxSummons, kMaxCreatures - 1);
 inline int32_t CreatureIndex(ActorId id) { return id == kBossActor ? 0 : -id % kMaxCreatures; }
 static_assert(AddId(kMaxSummons + 1, 0) > -(1 << 24), "A blackboard's float must hold any id exactly.");
 
@@ -41,6 +42,12 @@ Shape ShapeOf(const State& state, ActorId id);
 
 // The id that the API uses; empty for nobody.
 std::string NameOf(const State& state, ActorId id);
+
+// Whether the id is one of those that are kept for AI actors.
+bool IsAiName(absl::string_view name);
+
+// Makes `player_names` anew from `identities`.
+void IndexPlayers(State& state);
 
 // The player with this id, even one that has left; or nobody.
 inline ActorId PlayerNamed(const State& state, absl::string_view name) {

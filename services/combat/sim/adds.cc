@@ -25,7 +25,9 @@ Ai MakeAi(State& state, ActorId id, Vec3 position, Vec3 forward) {
   return ai;
 }
 
-bool Summon(State& state, const Ai& summoner, const Task& task) {
+bool Summon(World& world, const Ai& summoner, const Task& task) {
+  State& state = world.state;
+  world.work.Charge(state.ais.size() + state.summons.size());
   const std::optional<Vec3> centre = PositionOf(state, summoner, task.place);
   if (!centre) return false;
   const int64_t alive = std::ranges::count(state.ais, task.creature, &Ai::creature) +
@@ -41,6 +43,7 @@ bool Summon(State& state, const Ai& summoner, const Task& task) {
   const Vec3 from{centre->x, centre->y,
                   std::clamp(feet + shape.half_height, -kMaxCoordinate, kMaxCoordinate)};
   for (int64_t index = 0; index < count; ++index) {
+    world.work.Charge(state.obstacles.size() + state.definition->creatures[task.creature].tree.nodes.size());
     const Vec3 outward =
         Rotate(Heading(360 * static_cast<float>(index) / static_cast<float>(count)), summoner.forward);
     state.summons.push_back(

@@ -10,7 +10,7 @@ Ai MakeAi(State& state, ActorId id, Vec3 position, Vec3 forward);
 
 // Calls for adds in a ring, as many as the limits allow. Returns whether it called for any. They arrive with
 // AdmitAdds, because the list of AI actors must not move while their trees run.
-bool Summon(State& state, const Ai& summoner, const Task& task);
+bool Summon(World& world, const Ai& summoner, const Task& task);
 void AdmitAdds(World& world);
 
 }  // namespace lairkeep::combat::sim

@@ -7,6 +7,7 @@ namespace lairkeep::combat::sim {
 namespace {
 
 void SwingBox(World& world, Ai& ai, const Attack& attack, size_t strike) {
+  if (!world.work.Spend(world.state.players.size(), {ai.creature, ai.attack_node})) return;
   // Hit boxes come before blasts among the strikes.
   static_assert(kMaxHitsPerAttack <= 8 * sizeof(Standing::struck));
   const auto bit = static_cast<uint16_t>(1 << strike);
@@ -19,6 +20,7 @@ void SwingBox(World& world, Ai& ai, const Attack& attack, size_t strike) {
     if (!player.fighting() || Dot(offset, offset) > near * near) continue;
     uint16_t& struck = ai.standings[PlayerIndex(player.id)].struck;
     if ((struck & bit) != 0 || !Touch(weapon, shape.At(player.position))) continue;
+    world.work.Charge(world.state.obstacles.size());
     if (Shielded(world.state.obstacles, ai.position, player.position)) continue;
     struck |= bit;
     const float damage = attack.strikes[strike].damage * PhaseOf(world.state, ai).damage_scale;
@@ -27,6 +29,7 @@ void SwingBox(World& world, Ai& ai, const Attack& attack, size_t strike) {
 }
 
 void Land(World& world, const Hazard& hazard) {
+  if (!world.work.Spend(world.state.players.size(), {.blast = hazard.blast})) return;
   const Blast& blast = world.definition.blasts[hazard.blast];
   world.Emit({.kind = v1::EVENT_KIND_BLAST,
               .actor = hazard.causer,
@@ -34,7 +37,7 @@ void Land(World& world, const Hazard& hazard) {
               .position = hazard.position,
               .radius = blast.falloff.radius});
   for (Player& player : world.state.players) {
-    if (!player.fighting() || !InBlast(world.state, player, hazard.position, blast.falloff.radius)) continue;
+    if (!player.fighting() || !InBlast(world, player, hazard.position, blast.falloff.radius)) continue;
     const float damage = RadialDamage(blast.falloff, Distance(hazard.position, player.position));
     Hurt(world, player, {hazard.causer, blast.name, blast.cues, damage * hazard.scale});
   }
@@ -46,6 +49,7 @@ tree::Status StartAttack(World& world, Ai& ai, int32_t node) {
   if (ai.attack_node != kNone) return tree::Status::kFailed;
   ai.attack_node = node;
   ai.attack_start_tick = world.state.tick;
+  world.work.Charge(ai.standings.size());
   for (Standing& standing : ai.standings) standing.struck = 0;
   const Attack& attack = AttackOf(world.state, ai);
   world.Emit({.kind = v1::EVENT_KIND_ACTION_STARTED,

@@ -27,7 +27,7 @@ class Brain final : public tree::Agent {
       case TaskKind::kTurnTo:
         return StartMotion(world_, ai_, node);
       case TaskKind::kSummon:
-        return Summon(state_, ai_, task) ? tree::Status::kSucceeded : tree::Status::kFailed;
+        return Summon(world_, ai_, task) ? tree::Status::kSucceeded : tree::Status::kFailed;
       case TaskKind::kSet:
         Remember(world_, ai_, task.key,
                  task.source == kNone ? task.value : ai_.memory.blackboard[task.source]);
@@ -43,6 +43,7 @@ class Brain final : public tree::Agent {
   }
 
   bool Test(int32_t condition) const override {
+    ChargeForPlace();
     return Holds(state_, ai_, world_.definition.conditions[condition]);
   }
 
@@ -51,13 +52,17 @@ class Brain final : public tree::Agent {
   }
 
   void ExitService(int32_t service) override {
-    if (world_.definition.services[service].kind == ServiceKind::kSpeed) PopSpeed(state_, ai_, service);
+    if (world_.definition.services[service].kind != ServiceKind::kSpeed) return;
+    world_.work.Charge(ai_.speed_services.size());
+    PopSpeed(state_, ai_, service);
   }
 
   void RunService(int32_t service) override {
     const Service& spec = world_.definition.services[service];
     switch (spec.kind) {
       case ServiceKind::kDetect:
+        if (world_.work.exhausted()) return;
+        world_.work.Charge(state_.players.size());
         return Write(spec, Detect(state_, ai_, spec));
       case ServiceKind::kDistance:
       case ServiceKind::kDirection:
@@ -65,10 +70,16 @@ class Brain final : public tree::Agent {
       case ServiceKind::kRandomRoll:
         return Write(spec, state_.random.Between(spec.min, spec.max));
       case ServiceKind::kSpawnHazard:
+        ChargeForPlace();
         return SpawnHazard(world_, ai_, spec.blast, spec.place);
       case ServiceKind::kSpeed:
         return;
     }
+  }
+
+  bool Affords(int32_t node) override {
+    const tree::Node& spec = CreatureOf(state_, ai_).tree.nodes[node];
+    return world_.work.Spend(1 + spec.decorators.count + spec.services.count, {ai_.creature, node});
   }
 
   void NoteRun(int32_t node) override {
@@ -81,8 +92,12 @@ class Brain final : public tree::Agent {
     Remember(world_, ai_, service.key, static_cast<float>(value));
   }
 
+  // Finding the actor at a place may take a pass over the AI actors.
+  void ChargeForPlace() const { world_.work.Charge(state_.ais.size() / 8); }
+
   // With nothing to measure, the key keeps its value.
   void Measure(const Service& service) {
+    ChargeForPlace();
     const std::optional<Vec3> point = PositionOf(state_, ai_, service.place);
     if (!point) return;
     if (service.kind == ServiceKind::kDirection) {
@@ -117,7 +132,7 @@ const Interlude& InterludeFor(const State& state, const Ai& ai, int32_t phase) {
 void Think(World& world, Ai& ai) {
   if (world.state.tick < ai.interlude_end_tick) return;
   if (ai.interlude_end_tick != 0) EndInterlude(world, ai);
-  if (world.state.tick < ai.memory.wake_tick) return;
+  if (world.state.tick < ai.memory.wake_tick || !world.work.Spend(1, {ai.creature})) return;
   Brain(world, ai).Runner().Tick();
 }
 

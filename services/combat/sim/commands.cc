@@ -80,7 +80,7 @@ Outcome ApplyBlast(World& world, const v1::RadialDamage& blast) {
 
   Outcome outcome;
   const auto hit = [&](Body& victim) {
-    if (victim.id == blow.causer || !InBlast(state, victim, origin, falloff.radius)) return;
+    if (victim.id == blow.causer || !InBlast(world, victim, origin, falloff.radius)) return;
     const std::string name = NameOf(state, victim.id);
     if (std::find(blast.ignore_ids().begin(), blast.ignore_ids().end(), name) != blast.ignore_ids().end())
       return;
@@ -100,9 +100,13 @@ Outcome ApplyBlast(World& world, const v1::RadialDamage& blast) {
   return outcome;
 }
 
-absl::StatusOr<Outcome> Join(World& world, const v1::Player& newcomer) {
+absl::StatusOr<Outcome> Join(World& world, const v1::Command& command) {
   State& state = world.state;
+  const v1::Player& newcomer = command.player();
   ActorId id = PlayerNamed(state, newcomer.player_id());
+  const bool replaces = state.rules.rejoining_replaces_inventory() || command.replaces_inventory();
+  if (id != kNobody && replaces && !newcomer.inventory_id().empty())
+    state.identities[PlayerIndex(id)].inventory_id = newcomer.inventory_id();
   if (id == kNobody) {
     if (state.players.size() == kMaxPlayers) return EncounterFull();
     AddPlayer(state, newcomer);
@@ -152,15 +156,17 @@ absl::StatusOr<Outcome> ApplyCommand(World& world, const v1::Command& command) {
     case v1::COMMAND_KIND_RADIAL_DAMAGE:
       return ApplyBlast(world, command.radial_damage());
     case v1::COMMAND_KIND_JOIN:
-      return Join(world, command.player());
+      return Join(world, command);
     case v1::COMMAND_KIND_LEAVE:
       return Leave(world, command.player_id());
     case v1::COMMAND_KIND_PAUSE:
     case v1::COMMAND_KIND_RESUME:
       return SetPaused(world, kind == v1::COMMAND_KIND_PAUSE);
+    case v1::COMMAND_KIND_ABANDON:
+      EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED, command.reason());
+      return Outcome{};
     default:
-      EndFight(world,
-               kind == v1::COMMAND_KIND_END ? v1::ENCOUNTER_STATUS_ENDED : v1::ENCOUNTER_STATUS_ABANDONED);
+      EndFight(world, v1::ENCOUNTER_STATUS_ENDED);
       return Outcome{};
   }
 }

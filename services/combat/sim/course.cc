@@ -1,13 +1,16 @@
 #include "combat/sim/course.h"
 
+#include "absl/strings/str_cat.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/adds.h"
 #include "combat/sim/attacks.h"
 #include "combat/sim/brain.h"
+#include "combat/sim/errors.h"
 #include "combat/sim/items.h"
 #include "combat/sim/loot.h"
 #include "combat/sim/motion.h"
 #include "combat/sim/senses.h"
+#include "common/base/text.h"
 
 namespace lairkeep::combat::sim {
 namespace {
@@ -69,10 +72,22 @@ void PullLeash(World& world) {
   world.state.past_leash = past && world.state.external_movement;
 }
 
+void EndCostlyFight(World& world) {
+  const Definition& definition = world.definition;
+  const Spender spender = world.work.last_spender();
+  const std::string place =
+      spender.blast != kNone
+          ? absl::StrCat("the blast ", Quoted(definition.Text(definition.blasts[spender.blast].name)))
+          : absl::StrCat("line ", definition.creatures[spender.creature].labels[spender.node].line);
+  EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED,
+           std::string(TickTooCostly(world.state.tick, place).message()));
+}
+
 }  // namespace
 
 void RunTick(World& world) {
   State& state = world.state;
+  if (state.rules.limits_work()) world.work.Limit(kMaxTickWork);
   if (++state.tick == 1) BeginInterlude(world, state.ais.front(), 0);
   AdvancePhase(world);
   for (Ai& ai : state.ais) Think(world, ai);
@@ -86,6 +101,7 @@ void RunTick(World& world) {
   }
   if (!state.hazards.empty()) LandHazards(world);
   if (world.definition.leash > 0) PullLeash(world);
+  if (world.work.exhausted()) return EndCostlyFight(world);
   if (state.tick >= state.wipe_tick) return EndFight(world, v1::ENCOUNTER_STATUS_WIPE);
   if (state.tick >= kMaxFightTicks) EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED);
 }
@@ -98,13 +114,13 @@ void BuryDead(World& world) {
   if (!world.state.ais.front().alive()) EndFight(world, v1::ENCOUNTER_STATUS_VICTORY);
 }
 
-void EndFight(World& world, v1::EncounterStatus status) {
+void EndFight(World& world, v1::EncounterStatus status, const std::string& reason) {
   world.state.status = status;
   world.state.wipe_tick = tree::kNever;
   ClearArena(world);
   RefusePendingItems(world);
   if (status == v1::ENCOUNTER_STATUS_VICTORY) RollLoot(world);
-  world.Emit({.kind = v1::EVENT_KIND_ENDED, .number = status});
+  world.Emit({.kind = v1::EVENT_KIND_ENDED, .reason = world.Keep(reason), .number = status});
 }
 
 }  // namespace lairkeep::combat::sim

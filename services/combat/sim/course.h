@@ -1,6 +1,8 @@
 // The course of a fight: its ticks, phases, resets and end.
 #pragma once
 
+#include <string>
+
 #include "combat/sim/world.h"
 
 namespace lairkeep::combat::sim {
@@ -12,7 +14,7 @@ void RunTick(World& world);
 // this.
 void BuryDead(World& world);
 
-// Leaves no action, add or hazard behind.
-void EndFight(World& world, v1::EncounterStatus status);
+// Leaves no action, add or hazard behind. `reason` is for a fight that has passed a limit.
+void EndFight(World& world, v1::EncounterStatus status, const std::string& reason = "");
 
 }  // namespace lairkeep::combat::sim

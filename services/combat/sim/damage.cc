@@ -76,9 +76,10 @@ float RadialDamage(const Falloff& falloff, float distance) {
   return static_cast<float>(minimum + (falloff.base_damage - minimum) * scale);
 }
 
-bool InBlast(const State& state, const Body& victim, Vec3 origin, float radius) {
-  return Gap(origin, ShapeOf(state, victim.id).At(victim.position)) <= radius &&
-         !Shielded(state.obstacles, origin, victim.position);
+bool InBlast(World& world, const Body& victim, Vec3 origin, float radius) {
+  if (Gap(origin, ShapeOf(world.state, victim.id).At(victim.position)) > radius) return false;
+  world.work.Charge(world.state.obstacles.size());
+  return !Shielded(world.state.obstacles, origin, victim.position);
 }
 
 void WatchForWipe(State& state) {

@@ -24,7 +24,7 @@ float Heal(World& world, Body& patient, ActorId healer, float amount);
 float RadialDamage(const Falloff& falloff, float distance);
 
 // Whether the victim's capsule touches the sphere, with nothing to shield it.
-bool InBlast(const State& state, const Body& victim, Vec3 origin, float radius);
+bool InBlast(World& world, const Body& victim, Vec3 origin, float radius);
 
 // Starts or stops the grace time. Call it whenever a player dies, revives, joins or leaves.
 void WatchForWipe(State& state);

@@ -204,6 +204,8 @@ struct LootTable {
 struct Definition {
   uint64_t hash = 0;                      // Of the file, so that a save cannot be restored with another.
   std::vector<std::string> texts = {""};  // The first is what an empty Texts reads as.
+  std::vector<uint64_t> text_hashes;      // This and the next have one for each text: see hash.h.
+  std::vector<uint32_t> version1_text_numbers;
   std::vector<sim::Key> keys;
   std::vector<sim::HitBox> hit_boxes;
   std::vector<sim::Blast> blasts;

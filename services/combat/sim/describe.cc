@@ -72,6 +72,7 @@ void DescribeEncounter(const State& state, Detail detail, v1::Encounter& encount
   encounter.set_phase(definition.Text(definition.phases[state.phase].name));
   encounter.set_player_inputs(state.player_inputs);
   encounter.set_external_movement(state.external_movement);
+  encounter.set_show_ai(state.show_ai);
   DescribeArena(state, encounter);
   DescribeRules(definition, *encounter.mutable_player_rules());
   DescribeLoot(state, *encounter.mutable_loot());

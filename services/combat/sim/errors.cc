@@ -1,6 +1,7 @@
 #include "combat/sim/errors.h"
 
 #include "combat/sim/limits.h"
+#include "combat/sim/rules.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 
@@ -108,13 +109,18 @@ absl::Status KeyValueRefused(absl::string_view name, absl::string_view problem) 
   return Error(Code::kFailedPrecondition, "KEY_VALUE_REFUSED", "key ", Quoted(name), " ", problem);
 }
 
+absl::Status TickTooCostly(int64_t tick, absl::string_view place) {
+  return Error(Code::kResourceExhausted, "TICK_TOO_COSTLY", "tick ", tick, " passed the limit of ",
+               kMaxTickWork, " units of work, at ", place, " of the boss file");
+}
+
 absl::Status SaveDamaged(absl::string_view problem) {
   return Error(Code::kDataLoss, "SAVE_DAMAGED", "the saved fight ", problem);
 }
 
 absl::Status FormatUnsupported(absl::string_view what, int64_t version) {
   return Error(Code::kFailedPrecondition, "FORMAT_UNSUPPORTED", "the ", what, " has format version ", version,
-               ", and this release reads version ", kFormatVersion);
+               ", and this release reads versions 1 to ", kNewestRules);
 }
 
 }  // namespace lairkeep::combat::sim

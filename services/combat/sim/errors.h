@@ -35,6 +35,9 @@ absl::Status ItemUsePending(absl::string_view player_id);
 absl::Status KeyNotFound(absl::string_view name);
 absl::Status KeyValueRefused(absl::string_view name, absl::string_view problem);
 
+// This is the reason of a fight's end. `place` is in the boss file.
+absl::Status TickTooCostly(int64_t tick, absl::string_view place);
+
 // These are about saves and recordings.
 absl::Status SaveDamaged(absl::string_view problem);
 absl::Status FormatUnsupported(absl::string_view what, int64_t version);

@@ -8,23 +8,28 @@
 #include "combat/sim/convert.h"
 #include "combat/sim/course.h"
 #include "combat/sim/describe.h"
+#include "combat/sim/errors.h"
+#include "combat/sim/hash.h"
 #include "combat/sim/portable_math.h"
 #include "combat/sim/save.h"
 #include "combat/sim/validate.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
 
 namespace lairkeep::combat {
 
-absl::StatusOr<Fight> Fight::Create(std::shared_ptr<const Definition> definition, const v1::Setup& setup) {
+absl::StatusOr<Fight> Fight::Create(std::shared_ptr<const Definition> definition, const v1::Setup& setup,
+                                    int32_t rules_version) {
+  if (!IsRulesVersion(rules_version)) return sim::FormatUnsupported("recording", rules_version);
   LK_RETURN_IF_ERROR(sim::ValidateSetup(setup));
   auto state = std::make_unique<State>();
   state->definition = std::move(definition);
+  state->rules.version = rules_version;
   state->encounter_id = setup.encounter_id();
   state->boss_id = setup.boss_id();
   state->random.state = static_cast<uint64_t>(setup.seed());
   if (setup.clock() != v1::CLOCK_UNSPECIFIED) state->clock = setup.clock();
   state->player_inputs = setup.player_inputs();
+  state->show_ai = setup.show_ai();
   state->external_movement = setup.external_movement();
   for (const v1::Obstacle& obstacle : setup.obstacles())
     state->obstacles.push_back(sim::FromMessage(obstacle));
@@ -65,6 +70,16 @@ void Fight::Tick(Events& events) {
   sim::RunTick(world);
 }
 
+bool Fight::Anonymize(absl::string_view player_id, const std::string& anonymous_id) {
+  const ActorId id = sim::PlayerNamed(*state_, player_id);
+  if (id == kNobody) return false;
+  sim::Identity& identity = state_->identities[sim::PlayerIndex(id)];
+  identity = {anonymous_id, identity.inventory_id.empty() ? "" : anonymous_id};
+  sim::IndexPlayers(*state_);
+  return true;
+}
+
+int32_t Fight::rules_version() const { return state_->rules.version; }
 int64_t Fight::tick() const { return state_->tick; }
 int64_t Fight::sequence() const { return state_->sequence; }
 v1::EncounterStatus Fight::status() const { return state_->status; }
@@ -101,7 +116,7 @@ v1::Checkpoint Fight::Checkpoint() const {
   v1::Checkpoint checkpoint;
   checkpoint.set_tick(state_->tick);
   checkpoint.set_commands(state_->commands);
-  checkpoint.set_hash(static_cast<int64_t>(StableHash(Save())));
+  checkpoint.set_hash(static_cast<int64_t>(sim::HashState(*state_)));
   return checkpoint;
 }
 

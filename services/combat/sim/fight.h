@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "combat/sim/events.h"
+#include "combat/sim/rules.h"
 #include "lairkeep/combat/v1/encounter.pb.h"
 #include "lairkeep/combat/v1/recording.pb.h"
 
@@ -40,11 +41,13 @@ enum class Detail { kPoses, kOutward, kFull };
 // Not thread-safe, but fights share nothing mutable. Copying one is a cheap way to be able to undo a step.
 class Fight {
  public:
-  // A fight at tick 0 that has had no event. INVALID_ARGUMENT if the set-up is bad.
-  static absl::StatusOr<Fight> Create(std::shared_ptr<const Definition> definition, const v1::Setup& setup);
+  // A fight at tick 0 that has had no event. INVALID_ARGUMENT if the set-up is bad. Only a replay gives a
+  // version.
+  static absl::StatusOr<Fight> Create(std::shared_ptr<const Definition> definition, const v1::Setup& setup,
+                                      int32_t rules_version = kNewestRules);
 
   // The fight that Save() wrote. DATA_LOSS if the bytes are damaged or belong to another definition;
-  // FAILED_PRECONDITION if they have another format version.
+  // FAILED_PRECONDITION if a later release wrote them.
   static absl::StatusOr<Fight> Restore(std::shared_ptr<const Definition> definition, absl::string_view bytes);
 
   Fight(const Fight& other);
@@ -66,8 +69,14 @@ class Fight {
   absl::StatusOr<Outcome> Apply(const v1::Command& command, Events& events);
 
   // Runs one thirtieth of a second, and appends its events. Does nothing unless the status is RUNNING.
+  // A tick that needs more than kMaxTickWork abandons the fight, and the last event says why.
   void Tick(Events& events);
 
+  // Gives the player, and its inventory if it has one, an id that the fight does not know. The course of the
+  // fight stays the same. False if that player never joined.
+  bool Anonymize(absl::string_view player_id, const std::string& anonymous_id);
+
+  int32_t rules_version() const;
   int64_t tick() const;
   int64_t sequence() const;  // Of the last event.
   v1::EncounterStatus status() const;
@@ -86,10 +95,10 @@ class Fight {
   // Appends `events` as messages. They may be from any earlier time of this fight.
   void Describe(const Events& events, google::protobuf::RepeatedPtrField<v1::Event>& messages) const;
 
-  // The whole state but for the definition, with a format version and a checksum.
+  // The whole state but for the definition, with a checksum.
   std::string Save() const;
 
-  // This moment, with the hash of the state. It costs about as much as Save().
+  // This moment, with the hash of the state.
   v1::Checkpoint Checkpoint() const;
 
   // The status and this moment; after a victory, also the loot of each player that had not left.

@@ -8,9 +8,6 @@ namespace lairkeep::combat {
 
 inline constexpr int kTicksPerSecond = 30;
 
-// Of saves and recordings. Raise it when the same commands would give another state.
-inline constexpr int32_t kFormatVersion = 1;
-
 // A fight.
 inline constexpr size_t kMaxPlayers = 100;  // Counting those who left, as they may come back.
 inline constexpr size_t kMaxAiActors = 64;
@@ -19,6 +16,11 @@ inline constexpr size_t kMaxObstacles = 256;
 inline constexpr size_t kMaxHazards = 256;
 inline constexpr int32_t kMaxFightTicks = 24 * 3600 * kTicksPerSecond;  // Then it is abandoned.
 inline constexpr int32_t kMaxStepTicks = 18'000;
+
+// The work of one tick. It is counted, not timed, so that a replay spends it alike. A unit is a look at one
+// node, decorator, service, player or obstacle.
+inline constexpr int64_t kMaxTickWork = 4'000'000;
+inline constexpr int64_t kWorkOfAnEvent = 20;
 
 // A command.
 inline constexpr size_t kMaxInputs = 1'000;

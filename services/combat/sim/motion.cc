@@ -100,15 +100,18 @@ void StopMotion(World& world, Ai& ai, bool interrupted) {
 
 float SpeedOf(const State& state, const Ai& ai) { return ai.speed * PhaseOf(state, ai).speed_scale; }
 
+// A tree's services lie together among the definition's.
 void PushSpeed(const State& state, Ai& ai, int32_t service) {
-  ai.speed_services.push_back(service);
+  ai.speed_services.push_back(service - CreatureOf(state, ai).tree.services.front().service);
   ai.speed = state.definition->services[service].speed;
 }
 
 void PopSpeed(const State& state, Ai& ai, int32_t service) {
-  std::erase(ai.speed_services, service);
-  ai.speed = ai.speed_services.empty() ? CreatureOf(state, ai).speed
-                                       : state.definition->services[ai.speed_services.back()].speed;
+  const Creature& creature = CreatureOf(state, ai);
+  const int32_t first = creature.tree.services.front().service;
+  std::erase(ai.speed_services, service - first);
+  ai.speed = ai.speed_services.empty() ? creature.speed
+                                       : state.definition->services[first + ai.speed_services.back()].speed;
 }
 
 }  // namespace lairkeep::combat::sim

@@ -10,9 +10,14 @@
 namespace lairkeep::combat {
 namespace {
 
+// With neither a result nor a checkpoint, it is the fight's beginning.
+const v1::Checkpoint& EndOf(const v1::Recording& recording) {
+  if (recording.has_result() || recording.checkpoints().empty()) return recording.result().checkpoint();
+  return *recording.checkpoints().rbegin();
+}
+
 absl::Status CheckOrder(const v1::Recording& recording) {
-  if (!recording.result().has_checkpoint()) return InvalidField("result.checkpoint", "is missing");
-  const v1::Checkpoint& last = recording.result().checkpoint();
+  const v1::Checkpoint& last = EndOf(recording);
   if (last.tick() < 0 || last.tick() > kMaxFightTicks) {
     return InvalidField("result.checkpoint.tick", absl::StrCat("must be from 0 to ", kMaxFightTicks));
   }
@@ -41,18 +46,20 @@ absl::Status CheckOrder(const v1::Recording& recording) {
 // Its methods return what differed from the recording, or nothing.
 class Replayer {
  public:
-  Replayer(Fight fight, const v1::Recording& recording, const ReplayObserver& observer)
-      : fight_(std::move(fight)), recording_(recording), observer_(observer) {
-    events_.wants_node_runs = observer != nullptr;
+  Replayer(Fight& fight, const v1::Recording& recording, ReplayObserver observer,
+           std::function<void(const Fight&)> at_checkpoint)
+      : fight_(fight),
+        recording_(recording),
+        observer_(std::move(observer)),
+        at_checkpoint_(std::move(at_checkpoint)) {
+    events_.wants_node_runs = observer_ != nullptr;
   }
 
-  ReplayReport Run() {
-    std::string difference = Verify();
-    if (!difference.empty()) {
-      difference = absl::StrCat("the replay diverged between ticks ", agreed_tick_, " and ", fight_.tick(),
-                                ": ", difference);
-    }
-    return {fight_.Result(), std::move(difference)};
+  std::string Run() {
+    const std::string difference = Verify();
+    if (difference.empty()) return "";
+    return absl::StrCat("the replay diverged between ticks ", agreed_tick_, " and ", fight_.tick(), ": ",
+                        difference);
   }
 
  private:
@@ -60,6 +67,7 @@ class Replayer {
     for (const v1::Checkpoint& checkpoint : recording_.checkpoints()) {
       if (std::string difference = Reach(checkpoint); !difference.empty()) return difference;
     }
+    if (!recording_.has_result()) return "";
     if (std::string difference = Reach(recording_.result().checkpoint()); !difference.empty())
       return difference;
     const bool same = fight_.Result().SerializeAsString() == recording_.result().SerializeAsString();
@@ -84,26 +92,44 @@ class Replayer {
     }
     if (fight_.Checkpoint().hash() != checkpoint.hash()) return "the state's hash is not the recorded one";
     agreed_tick_ = checkpoint.tick();
+    if (at_checkpoint_) at_checkpoint_(fight_);
     return "";
   }
 
-  Fight fight_;
+  Fight& fight_;
   const v1::Recording& recording_;
-  const ReplayObserver& observer_;
+  const ReplayObserver observer_;
+  const std::function<void(const Fight&)> at_checkpoint_;
   Events events_;
   int applied_ = 0;
   int64_t agreed_tick_ = 0;
 };
 
+absl::StatusOr<Fight> OpeningOf(std::shared_ptr<const Definition> definition,
+                                const v1::Recording& recording) {
+  LK_ASSIGN_OR_RETURN(Fight fight,
+                      Fight::Create(std::move(definition), recording.setup(), recording.format_version()));
+  LK_RETURN_IF_ERROR(CheckOrder(recording));
+  return fight;
+}
+
 }  // namespace
 
 absl::StatusOr<ReplayReport> Replay(std::shared_ptr<const Definition> definition,
                                     const v1::Recording& recording, const ReplayObserver& observer) {
-  if (recording.format_version() != kFormatVersion)
-    return sim::FormatUnsupported("recording", recording.format_version());
-  LK_RETURN_IF_ERROR(CheckOrder(recording));
-  LK_ASSIGN_OR_RETURN(Fight fight, Fight::Create(std::move(definition), recording.setup()));
-  return Replayer(std::move(fight), recording, observer).Run();
+  if (!recording.result().has_checkpoint()) return InvalidField("result.checkpoint", "is missing");
+  LK_ASSIGN_OR_RETURN(Fight fight, OpeningOf(std::move(definition), recording));
+  std::string divergence = Replayer(fight, recording, observer, nullptr).Run();
+  return ReplayReport{fight.Result(), std::move(divergence)};
+}
+
+absl::StatusOr<Fight> Rebuild(std::shared_ptr<const Definition> definition, const v1::Recording& recording,
+                              const std::function<void(const Fight&)>& at_checkpoint) {
+  LK_ASSIGN_OR_RETURN(Fight fight, OpeningOf(std::move(definition), recording));
+  const std::string divergence = Replayer(fight, recording, nullptr, at_checkpoint).Run();
+  if (!divergence.empty())
+    return sim::SaveDamaged(absl::StrCat("cannot be rebuilt from its recording: ", divergence));
+  return fight;
 }
 
 }  // namespace lairkeep::combat

@@ -22,8 +22,14 @@ struct ReplayReport {
 using ReplayObserver = std::function<void(const Fight& fight, const Events& events)>;
 
 // `definition` is what recording.boss_text compiles to. An error means that the recording cannot be run at
-// all: it has another format version, a bad set-up, no result, or entries out of order.
+// all: it is from a later release, or has a bad set-up, no result, or entries out of order.
 absl::StatusOr<ReplayReport> Replay(std::shared_ptr<const Definition> definition,
                                     const v1::Recording& recording, const ReplayObserver& observer = nullptr);
+
+// The fight where the recording stops: at its result or, if it has none, at its last checkpoint. That stands
+// in for a damaged save. DATA_LOSS if the replay diverges; other errors are those of Replay. `at_checkpoint`
+// is called for each checkpoint that matches, and last for the result.
+absl::StatusOr<Fight> Rebuild(std::shared_ptr<const Definition> definition, const v1::Recording& recording,
+                              const std::function<void(const Fight&)>& at_checkpoint = nullptr);
 
 }  // namespace lairkeep::combat

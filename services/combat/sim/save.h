@@ -1,4 +1,5 @@
-// A state as bytes: the format version, the definition's hash, the fields, and a checksum of all that.
+// A state as bytes: four for the layout, the body, and eight for a checksum of those. The body is a
+// saved::Fight; or, in layout 1, which is only read, what version1.h says.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// Everything about a fight that can change. save.cc writes every field, so one added here goes there too.
+// Everything about a fight that can change. A field that is added here also goes into save.proto,
+// save_fields.cc, soundness.cc and hash.cc.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +9,7 @@
 
 #include "combat/sim/definition.h"
 #include "combat/sim/player_names.h"
+#include "combat/sim/rules.h"
 #include "combat/tree/memory.h"
 #include "combat/tree/random.h"
 
@@ -62,7 +64,7 @@ struct Ai : Body {
   Vec3 home;
   Vec3 intent_goal;  // As last announced to the game server.
   float intent_speed = 0;
-  std::vector<int32_t> speed_services;  // The active ones, oldest first.
+  std::vector<int32_t> speed_services;  // Of its tree's services: the active ones, oldest first.
   std::vector<Standing> standings;      // One for each player.
 };
 
@@ -97,6 +99,7 @@ struct Identity {
 // What every tick reads comes first, and strings come last.
 struct State {
   std::shared_ptr<const Definition> definition;
+  sim::Rules rules;
   int32_t tick = 0;
   v1::EncounterStatus status = v1::ENCOUNTER_STATUS_RUNNING;
   int32_t phase = 0;
@@ -118,6 +121,7 @@ struct State {
   int32_t summoned = 0;
   v1::Clock clock = v1::CLOCK_REAL_TIME;
   bool player_inputs = false;
+  bool show_ai = false;
   std::vector<sim::Award> awards;
   std::vector<sim::Identity> identities;  // One for each player.
   sim::PlayerNames player_names;          // An index of `identities`, which is not saved.

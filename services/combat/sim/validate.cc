@@ -3,7 +3,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "absl/strings/match.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/errors.h"
 #include "common/base/errors.h"
@@ -53,7 +52,7 @@ absl::Status CheckEach(absl::string_view field, const List& list, size_t limit, 
 
 absl::Status CheckPlayer(const v1::Player& player) {
   LK_RETURN_IF_ERROR(CheckId("player_id", player.player_id()));
-  if (player.player_id() == kBossName || absl::StartsWith(player.player_id(), kAddPrefix)) {
+  if (IsAiName(player.player_id())) {
     return InvalidField("player_id", absl::StrCat(Quoted(player.player_id()), " is kept for an AI actor"));
   }
   LK_RETURN_IF_ERROR(CheckOptionalId("inventory_id", player.inventory_id()));
@@ -78,8 +77,7 @@ absl::Status CheckSender(const v1::Input& input, const std::string& sender_id) {
   if (input.kind() > v1::INPUT_KIND_USE_ITEM) return ServerOnlyInput(input.kind());
   if (!input.actor_id().empty() && input.actor_id() != sender_id)
     return NotOwnActor(sender_id, input.actor_id());
-  if (sender_id == kBossName || absl::StartsWith(sender_id, kAddPrefix))
-    return NotOwnActor(sender_id, sender_id);
+  if (IsAiName(sender_id)) return NotOwnActor(sender_id, sender_id);
   return absl::OkStatus();
 }
 
@@ -152,9 +150,9 @@ absl::Status ValidateCommand(const v1::Command& command, bool player_inputs) {
     case v1::COMMAND_KIND_LEAVE:
       return CheckId("player_id", command.player_id());
     case v1::COMMAND_KIND_ITEM_REFUSED:
+    case v1::COMMAND_KIND_ABANDON:
       return CheckText("reason", command.reason(), kMaxReasonBytes);
     case v1::COMMAND_KIND_END:
-    case v1::COMMAND_KIND_ABANDON:
     case v1::COMMAND_KIND_PAUSE:
     case v1::COMMAND_KIND_RESUME:
     case v1::COMMAND_KIND_ITEM_CONSUMED:

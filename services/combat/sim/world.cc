@@ -1,32 +1,15 @@
 #include "combat/sim/world.h"
 
-#include <bit>
+#include "combat/sim/hash.h"
+#include "combat/sim/limits.h"
 
 namespace lairkeep::combat::sim {
-namespace {
-
-// Folds an event into the state, so that equal hashes vouch for equal histories too.
-uint64_t Digest(uint64_t digest, const Event& event) {
-  const auto add = [&](uint64_t word) { digest = std::rotl((digest ^ word) * 0x9E3779B97F4A7C15, 29); };
-  for (const int32_t word : {event.tick, int32_t{event.kind}, event.actor, event.target, event.end_tick}) {
-    add(static_cast<uint32_t>(word));
-  }
-  for (const float word :
-       {event.amount, event.health, event.radius, event.position.x, event.position.y, event.position.z}) {
-    add(std::bit_cast<uint32_t>(word));
-  }
-  add(static_cast<uint64_t>(event.number));
-  // Where a command's words lie depends on when the caller last cleared its events.
-  if (!event.name.from_command) add(event.name.first);
-  return digest;
-}
-
-}  // namespace
 
 void World::Emit(Event event) {
   event.tick = state.tick;
   event.sequence = ++state.sequence;
-  state.event_digest = Digest(state.event_digest, event);
+  state.event_digest = DigestEvent(state, event);
+  work.Charge(kWorkOfAnEvent);
   events.list.push_back(event);
 }
 

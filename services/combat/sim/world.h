@@ -4,6 +4,7 @@
 #include <string>
 
 #include "combat/sim/state.h"
+#include "combat/sim/work.h"
 
 namespace lairkeep::combat::sim {
 
@@ -13,6 +14,7 @@ struct World {
   State& state;
   const Definition& definition;
   Events& events;
+  Work work;
 
   // Stamps the event with its tick and sequence.
   void Emit(Event event);

@@ -7,7 +7,7 @@ namespace lairkeep::tree {
 
 enum class Status : uint8_t { kRunning, kSucceeded, kFailed };
 
-// Any of these but Test and NoteRun may call SetKey.
+// Any of these but Test, Affords and NoteRun may call SetKey.
 class Agent {
  public:
   // A task that returns kRunning ends exactly once: by FinishTask, or by a call to StopTask.
@@ -22,6 +22,10 @@ class Agent {
   virtual void EnterService(int32_t service) = 0;
   virtual void RunService(int32_t service) = 0;
   virtual void ExitService(int32_t service) = 0;
+
+  // Asked each time before the node is looked at. An agent that bounds its work says no from some time on:
+  // then no node is entered any more, and the tick soon ends.
+  virtual bool Affords(int32_t /*node*/) { return true; }
 
   // For tools: the node's conditions passed, and it starts a run. Each round of a loop is a run.
   virtual void NoteRun(int32_t /*node*/) {}

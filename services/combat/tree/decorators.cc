@@ -35,6 +35,7 @@ bool Runner::Passes(int32_t decorator) const {
 }
 
 bool Runner::Admits(int32_t node) const {
+  if (!agent_.Affords(node)) return false;
   const Range range = program_.nodes[node].decorators;
   for (int32_t index = range.first; index < range.end(); ++index) {
     if (!Passes(index)) return false;

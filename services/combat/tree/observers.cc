@@ -38,6 +38,7 @@ Runner::Reaction Runner::SelfReaction(int32_t node) {
 void Runner::YieldToHigherPriority(int32_t selector) {
   NodeMemory& own = memory_.nodes[selector];
   for (int32_t child = selector + 1; child < own.child; child = program_.nodes[child].end) {
+    if (!agent_.Affords(child)) return;
     bool asked = false;
     const Range range = program_.nodes[child].decorators;
     for (int32_t index = range.first; index < range.end(); ++index) {

@@ -46,6 +46,7 @@ void Runner::Begin(int32_t node) {
 
 // A search comes down from the root, so the observer nearest to the root has the first word.
 Status Runner::Resume(int32_t node) {
+  if (!agent_.Affords(node)) return Status::kRunning;
   if (const Reaction reaction = SelfReaction(node); reaction != Reaction::kNone) {
     Leave(node);
     return reaction == Reaction::kRestart ? Enter(node) : Forced(node, Status::kFailed);

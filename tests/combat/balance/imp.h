@@ -34,7 +34,7 @@ using Edits = std::vector<std::pair<std::string, std::string>>;
 
 inline Subject Imp(const Edits& edits = {}) {
   Subject subject{"imp.yaml", CompileBoss("imp.yaml", absl::StrReplaceAll(kImp, edits))};
-  test::Must(StatusOf(subject.boss));
+  lairkeep::test::Must(StatusOf(subject.boss));
   return subject;
 }
 

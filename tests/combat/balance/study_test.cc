@@ -4,11 +4,12 @@
 #include <set>
 
 #include "tests/combat/balance/imp.h"
+#include "tests/combat/harness/costly.h"
 
 namespace lairkeep::combat::balance {
 namespace {
 
-using test::Must;
+using lairkeep::test::Must;
 using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
@@ -22,6 +23,12 @@ Change ChangeOf(const Study& study, Measure measure, const std::string& name = "
     if (change.measure == measure && change.name == name) return change;
   }
   throw std::runtime_error("no such change: " + name);
+}
+
+TEST(Study, F_S6_StopsAtABossWhoseTickCostsTooMuch) {
+  const Subject subject{"busy.yaml", CompileBoss("busy.yaml", test::BusyBoss(1900))};
+  EXPECT_THAT(RunStudy({subject}, {.runs = 1, .players = 40}, 1).status().ToString(),
+              HasSubstr("TICK_TOO_COSTLY"));
 }
 
 TEST(Study, CountsWhatHappened) {

@@ -36,9 +36,10 @@ std::string At(const std::string& player_id, float x, float y) {
                       "-bag' position {x: ", x, " y: ", y, "}} ");
 }
 
-Arena::Arena(const std::string& boss_text, const std::string& setup)
-    : definition(DefinitionOf(boss_text)), fight(Must(Fight::Create(definition, Parse<v1::Setup>(setup)))) {
-  recording_.set_format_version(kFormatVersion);
+Arena::Arena(const std::string& boss_text, const std::string& setup, int32_t rules_version)
+    : definition(DefinitionOf(boss_text)),
+      fight(Must(Fight::Create(definition, Parse<v1::Setup>(setup), rules_version))) {
+  recording_.set_format_version(rules_version);
   recording_.set_boss_text(boss_text);
   *recording_.mutable_setup() = Parse<v1::Setup>(setup);
 }

@@ -22,7 +22,7 @@ std::string At(const std::string& player_id, float x, float y = 0);
 // Messages are given in Protobuf's text form.
 class Arena {
  public:
-  Arena(const std::string& boss_text, const std::string& setup);
+  Arena(const std::string& boss_text, const std::string& setup, int32_t rules_version = kNewestRules);
 
   absl::StatusOr<Outcome> Try(const v1::Command& command);
   absl::StatusOr<Outcome> Try(const std::string& command);

@@ -1,5 +1,6 @@
 #include "tests/combat/harness/party.h"
 
+#include <array>
 #include <map>
 
 #include "tests/support/expect.h"
@@ -7,9 +8,13 @@
 namespace lairkeep::combat::test {
 namespace {
 
-const std::map<std::string, int64_t>& PinnedHashes() {
-  static const std::map<std::string, int64_t> hashes = {{"grux", -1408919205446723453},
-                                                        {"morwen", -3870128959950528493}};
+// One for each version of the rules.
+using Hashes = std::array<int64_t, kNewestRules>;
+
+const std::map<std::string, Hashes>& PinnedHashes() {
+  static const std::map<std::string, Hashes> hashes = {
+      {"grux", {-1408919205446723453, -1155849351911846040}},
+      {"morwen", {-3870128959950528493, -7661397754969364177}}};
   return hashes;
 }
 
@@ -33,14 +38,15 @@ std::vector<std::string> ShippedBosses() {
   return ids;
 }
 
-Arena PlayLongFight(const std::string& boss_id) {
+Arena PlayLongFight(const std::string& boss_id, int32_t rules_version) {
   Arena arena(BossFile(boss_id), R"(
       seed: 20240229 player_inputs: true boss_yaw: 37.5
       players {player_id: 'ann' inventory_id: 'a' position {x: 2100 y: 333}}
       players {player_id: 'bob' inventory_id: 'b' position {x: -1700 y: 901}}
       players {player_id: 'cat' health: 2000000 position {x: 150 y: -2600}}
       obstacles {min {x: 600 y: -90 z: -200} max {x: 760 y: 170 z: 400}}
-      obstacles {min {x: -900 y: 300 z: -200} max {x: -750 y: 480 z: 400}})");
+      obstacles {min {x: -900 y: 300 z: -200} max {x: -750 y: 480 z: 400}})",
+              rules_version);
   Party party(arena, 7, 0.6F, 3);
   for (int round = 0; !arena.fight.over(); ++round) {
     if (round < 24 && arena.Actor("boss").health() < 450'000)
@@ -61,6 +67,8 @@ Arena PlayLongFight(const std::string& boss_id) {
   return arena;
 }
 
-int64_t PinnedHash(const std::string& boss_id) { return PinnedHashes().at(boss_id); }
+int64_t PinnedHash(const std::string& boss_id, int32_t rules_version) {
+  return PinnedHashes().at(boss_id).at(rules_version - 1);
+}
 
 }  // namespace lairkeep::combat::test

@@ -29,10 +29,10 @@ class Party {
 std::vector<std::string> ShippedBosses();
 
 // Minutes of a clumsy party among pillars, with a server that blasts, heals and revives, to the boss's death.
-Arena PlayLongFight(const std::string& boss_id);
+Arena PlayLongFight(const std::string& boss_id, int32_t rules_version = kNewestRules);
 
 // The hash of that fight's end, on every compiler and machine. A change to the rules or to the boss's file
-// changes it; if old recordings would no longer replay, raise kFormatVersion too.
-int64_t PinnedHash(const std::string& boss_id);
+// changes it; if old recordings would no longer replay, raise kNewestRules too.
+int64_t PinnedHash(const std::string& boss_id, int32_t rules_version = kNewestRules);
 
 }  // namespace lairkeep::combat::test

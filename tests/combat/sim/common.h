@@ -49,6 +49,23 @@ inline Arena GruxOpening(const std::string& action, const std::string& setup) {
   throw std::runtime_error("no seed opens with " + action);
 }
 
+// A short victory over Morwen, with its own copy of her file.
+inline v1::Recording FormatOneRecording() {
+  v1::Recording recording;
+  EXPECT_TRUE(recording.ParseFromString(ReadProjectFile("tests/compatibility/recording-1.binpb")));
+  return recording;
+}
+
+// Applies the recording's commands that the fight has yet to see.
+inline void PlayTheRest(Fight& fight, const v1::Recording& recording) {
+  Events events;
+  for (auto next = static_cast<int>(fight.Checkpoint().commands()); next < recording.commands_size();
+       ++next) {
+    for (int64_t tick = fight.tick(); tick < recording.commands(next).tick(); ++tick) fight.Tick(events);
+    Must(fight.Apply(recording.commands(next).command(), events));
+  }
+}
+
 inline std::vector<float> Amounts(const std::vector<v1::Event>& events) {
   std::vector<float> amounts;
   amounts.reserve(events.size());

@@ -1,16 +1,12 @@
 // What an earlier release stored must go on working. The files in tests/compatibility are never made again.
+#include <utility>
+
+#include "combat/sim/hash.h"
 #include "combat/sim/replay.h"
 #include "tests/combat/sim/common.h"
 
 namespace lairkeep::combat::test {
 namespace {
-
-// A short victory over Morwen, with its own copy of her file.
-v1::Recording FormatOneRecording() {
-  v1::Recording recording;
-  EXPECT_TRUE(recording.ParseFromString(ReadProjectFile("tests/compatibility/recording-1.binpb")));
-  return recording;
-}
 
 TEST(Compatibility, ARecordingOfFormat1Replays) {
   const v1::Recording recording = FormatOneRecording();
@@ -25,13 +21,32 @@ TEST(Compatibility, ASaveOfFormat1GoesOnToTheRecordedEnd) {
   Fight fight = Must(
       Fight::Restore(DefinitionOf(recording.boss_text()), ReadProjectFile("tests/compatibility/save-1.bin")));
   EXPECT_THAT(fight.PendingItemUses(), SizeIs(1));
-  Events events;
-  for (auto next = static_cast<int>(fight.Checkpoint().commands()); next < recording.commands_size();
-       ++next) {
-    for (int64_t tick = fight.tick(); tick < recording.commands(next).tick(); ++tick) fight.Tick(events);
-    Must(fight.Apply(recording.commands(next).command(), events));
+  Fight saved_again = Must(Fight::Restore(DefinitionOf(recording.boss_text()), fight.Save()));
+  for (Fight* each : {&fight, &saved_again}) {
+    EXPECT_EQ(each->rules_version(), 1);
+    PlayTheRest(*each, recording);
+    EXPECT_EQ(each->Result().DebugString(), recording.result().DebugString());
   }
-  EXPECT_EQ(fight.Result().DebugString(), recording.result().DebugString());
+}
+
+// As if the file's attacks and blasts were read last.
+std::shared_ptr<const Definition> WithTextsMoved(const std::string& boss_text) {
+  auto definition = std::make_shared<Definition>(*DefinitionOf(boss_text));
+  const auto move = [&](Texts& name) {
+    definition->texts.push_back(std::exchange(definition->texts[name.first], "moved"));
+    name.first = static_cast<uint32_t>(definition->texts.size() - 1);
+  };
+  for (sim::Attack& attack : definition->attacks) move(attack.animation);
+  for (sim::Blast& blast : definition->blasts) move(blast.name);
+  sim::HashTexts(*definition);
+  return definition;
+}
+
+TEST(Compatibility, TheOrderInWhichAFileIsReadChangesNoHash) {
+  Arena arena(BossFile("morwen"), At("ann", 200));
+  for (const v1::Recording& recording : {FormatOneRecording(), arena.Tick(600).Recording()}) {
+    EXPECT_EQ(Must(Replay(WithTextsMoved(recording.boss_text()), recording)).divergence, "");
+  }
 }
 
 }  // namespace

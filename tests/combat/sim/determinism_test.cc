@@ -1,10 +1,8 @@
-#include <cstring>
 #include <filesystem>
 #include <map>
 #include <set>
 
 #include "combat/sim/replay.h"
-#include "common/base/text.h"
 #include "tests/combat/harness/party.h"
 #include "tests/combat/sim/common.h"
 
@@ -16,22 +14,6 @@ const Arena& LongFight(absl::string_view boss_id) {
   const std::string boss(boss_id);
   if (!fights.contains(boss)) fights.emplace(boss, PlayLongFight(boss));
   return fights.at(boss);
-}
-
-// Mid-fight, with adds, hazards and an attack under way.
-Arena BusyFight() {
-  Arena arena(BossFile("morwen"), At("ann", 200) + At("bob", -900, 500) + Wall(2000, 2010));
-  arena.Damage("boss", 1'000'000, "ann");
-  arena.Await(EVENT_KIND_SUMMONED);
-  arena.Await(EVENT_KIND_TELEGRAPH);
-  return arena;
-}
-
-// The bytes with a checksum that fits them, as a faulty writer would leave them.
-std::string Resealed(std::string bytes) {
-  const uint64_t checksum = StableHash(absl::string_view(bytes).substr(0, bytes.size() - 8));
-  std::memcpy(&bytes[bytes.size() - 8], &checksum, 8);
-  return bytes;
 }
 
 TEST(Determinism, C8_HowTicksAreGroupedOrSavedChangesNothing) {
@@ -59,6 +41,7 @@ TEST(Determinism, EachBosssLongFightEndsInItsPinnedHash) {
   for (const std::string& boss : ShippedBosses()) {
     EXPECT_EQ(LongFight(boss).fight.status(), v1::ENCOUNTER_STATUS_VICTORY);
     EXPECT_EQ(LongFight(boss).fight.Checkpoint().hash(), PinnedHash(boss)) << boss;
+    EXPECT_EQ(PlayLongFight(boss, 1).fight.Checkpoint().hash(), PinnedHash(boss, 1)) << boss;
   }
 }
 
@@ -72,50 +55,6 @@ TEST(Determinism, TheLongFightsShowEveryMoveOfTheirBosses) {
                           "meteor", "quake", "swing", "taunt", "turn_left", "turn_right"));
   EXPECT_THAT(moves("morwen"), ElementsAre("beckon", "call_the_tide", "drag", "gasp", "kick", "lift_the_bell",
                                            "point", "ring", "rise", "sweep", "wade", "wheel"));
-}
-
-TEST(Saves, ACopyOfAFightGoesItsOwnWay) {
-  Arena arena = BusyFight();
-  const Fight copy = arena.fight;
-  const std::string saved = arena.fight.Save();
-  EXPECT_NE(arena.Tick().fight.Save(), saved);
-  EXPECT_EQ(copy.Save(), saved);
-}
-
-TEST(Saves, DamageIsAnErrorThatSaysWhat) {
-  const Arena arena = BusyFight();
-  const std::string saved = arena.fight.Save();
-  for (size_t index = 0; index < saved.size(); index += 7) {
-    std::string flipped = saved;
-    flipped[index] ^= 4;
-    ASSERT_EQ(Verdict(Fight::Restore(arena.definition, flipped)), "DATA_LOSS SAVE_DAMAGED");
-    ASSERT_EQ(Verdict(Fight::Restore(arena.definition, saved.substr(0, index))), "DATA_LOSS SAVE_DAMAGED");
-  }
-  EXPECT_THAT(Fight::Restore(DefinitionOf(Grux()), saved).status().ToString(),
-              HasSubstr("another boss file"));
-  EXPECT_EQ(Verdict(Fight::Restore(arena.definition, Resealed("\x7F" + saved.substr(1)))),
-            "FAILED_PRECONDITION FORMAT_UNSUPPORTED");
-}
-
-TEST(Saves, AWrongByteUnderAGoodChecksumIsRefusedOrSafeToRun) {
-  const Arena arena = BusyFight();
-  const std::string saved = arena.fight.Save();
-  int refused = 0;
-  for (size_t index = 0; index < saved.size(); ++index) {
-    for (const int flip : {0x01, 0xC6}) {
-      std::string wrong = saved;
-      wrong[index] = static_cast<char>(wrong[index] ^ flip);
-      absl::StatusOr<Fight> fight = Fight::Restore(arena.definition, Resealed(wrong));
-      refused += !fight.ok();
-      if (!fight.ok()) continue;
-      Events events;
-      v1::Encounter view;
-      fight->Describe(Detail::kFull, view);
-      for (int tick = 0; tick < 20; ++tick) fight->Tick(events);
-      ASSERT_GE(fight->tick(), view.tick());
-    }
-  }
-  EXPECT_GT(refused, std::ssize(saved) / 4);
 }
 
 TEST(Replay, GivesTheSameEventsAndResult) {

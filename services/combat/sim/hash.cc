@@ -1,0 +1,121 @@
+#include "combat/sim/hash.h"
+
+#include <bit>
+#include <string>
+
+#include "combat/sim/actors.h"
+#include "combat/sim/version1.h"
+#include "common/base/text.h"
+
+namespace lairkeep::combat::sim {
+namespace {
+
+// A value counts under its tag, and not at all while it is 0. So a new value that takes a new tag, and is 0
+// in a fight that does not use its feature, leaves that fight's hash as it was. Tags and their order are
+// permanent. An entry of a list begins with a value that is never 0, so that its place counts.
+class Hasher {
+ public:
+  explicit Hasher(uint64_t hash) : hash_(hash) {}
+
+  // The values take the tags from `tag` up.
+  template <typename... Values>
+  void Add(uint64_t tag, Values... values) {
+    (AddWord(tag++, WordOf(values)), ...);
+  }
+
+  // Takes three tags.
+  void AddPoint(uint64_t tag, Vec3 point) { Add(tag, point.x, point.y, point.z); }
+
+  uint64_t hash() const { return hash_; }
+
+ private:
+  static uint64_t WordOf(float value) { return std::bit_cast<uint32_t>(value); }
+  static uint64_t WordOf(double value) { return std::bit_cast<uint64_t>(value); }
+  template <typename Whole>
+  static uint64_t WordOf(Whole value) {
+    return static_cast<uint64_t>(value);
+  }
+
+  void AddWord(uint64_t tag, uint64_t word) {
+    if (word == 0) return;
+    for (const uint64_t part : {tag, word}) hash_ = std::rotl((hash_ ^ part) * 0x9E3779B97F4A7C15, 29);
+  }
+
+  uint64_t hash_;
+};
+
+void HashBody(const Body& body, Hasher& hasher) {
+  hasher.Add(100, body.id, body.health, body.max_health, body.dodge_end_tick);
+  hasher.AddPoint(104, body.position);
+}
+
+void HashPlayer(const Player& player, const Identity& identity, Hasher& hasher) {
+  HashBody(player, hasher);
+  hasher.Add(200, identity.inventory_id.empty(), player.present, player.yaw, player.stride,
+             player.stride_tick, player.dodge_ready_tick, player.attack, player.chain_step,
+             player.attack_ready_tick, player.item_ready_tick, player.pending_item, player.pending_use_id);
+}
+
+void HashMemory(const tree::Memory& memory, Hasher& hasher) {
+  hasher.Add(400, memory.wake_tick, memory.chance_seed);
+  for (const float value : memory.blackboard) hasher.Add(403, true, value);
+  for (const tree::NodeMemory& node : memory.nodes)
+    hasher.Add(410, true, node.stage, node.start_tick, node.end_tick, node.child);
+  for (const tree::DecoratorMemory& decorator : memory.decorators)
+    hasher.Add(420, true, decorator.count, decorator.seen);
+  for (const int32_t timer : memory.services) hasher.Add(430, true, timer);
+}
+
+void HashAi(const Ai& ai, Hasher& hasher) {
+  HashBody(ai, hasher);
+  hasher.Add(300, ai.speed, ai.attack_node, ai.attack_start_tick, ai.motion_node, ai.interlude_end_tick,
+             ai.interlude_phase, ai.intent_speed);
+  hasher.AddPoint(307, ai.forward);
+  hasher.AddPoint(310, ai.home);
+  hasher.AddPoint(313, ai.intent_goal);
+  for (const int32_t service : ai.speed_services) hasher.Add(316, true, service);
+  for (const Standing& standing : ai.standings) hasher.Add(320, true, standing.threat, standing.struck);
+  HashMemory(ai.memory, hasher);
+}
+
+}  // namespace
+
+void HashTexts(Definition& definition) {
+  definition.text_hashes.clear();
+  for (const std::string& text : definition.texts) definition.text_hashes.push_back(StableHash(text));
+  definition.version1_text_numbers = version1::NumberTexts(definition);
+}
+
+uint64_t DigestEvent(const State& state, const Event& event) {
+  const Definition& definition = *state.definition;
+  if (!state.rules.hashes_by_tag()) return version1::DigestEvent(state.event_digest, event, definition);
+  Hasher hasher(state.event_digest);
+  // A command's own words are left out, as they decide nothing and may name a player.
+  const uint64_t name = event.name.from_command ? 0 : definition.text_hashes[event.name.first];
+  hasher.Add(1, event.kind, event.tick, event.actor, event.target, name, event.amount, event.health,
+             event.radius, event.end_tick, event.interrupted, event.number);
+  hasher.AddPoint(12, event.position);
+  return hasher.hash();
+}
+
+uint64_t HashState(const State& state) {
+  if (!state.rules.hashes_by_tag()) return version1::HashState(state);
+  Hasher hasher(state.definition->hash);
+  hasher.Add(1, state.rules.version, state.clock, state.player_inputs, state.external_movement, state.show_ai,
+             state.tick, state.status, state.phase, state.reset_tick, state.wipe_tick, state.past_leash,
+             state.random.state, state.event_digest, state.sequence, state.commands, state.item_uses,
+             state.summoned);
+  for (const Box& box : state.obstacles)
+    hasher.Add(500, true, box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z);
+  for (const Player& player : state.players)
+    HashPlayer(player, state.identities[PlayerIndex(player.id)], hasher);
+  for (const Ai& ai : state.ais) HashAi(ai, hasher);
+  for (const Hazard& hazard : state.hazards) {
+    hasher.Add(600, true, hazard.blast, hazard.causer, hazard.land_tick, hazard.scale);
+    hasher.AddPoint(605, hazard.position);
+  }
+  for (const Award& award : state.awards) hasher.Add(700, true, award.player, award.item, award.quantity);
+  return hasher.hash();
+}
+
+}  // namespace lairkeep::combat::sim

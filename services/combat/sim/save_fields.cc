@@ -1,0 +1,233 @@
+#include "combat/sim/save_fields.h"
+
+#include "combat/sim/actors.h"
+
+namespace lairkeep::combat::sim {
+namespace {
+
+using SavedPoint = google::protobuf::RepeatedField<float>;
+
+void Store(Vec3 point, SavedPoint& out) {
+  const float coordinates[] = {point.x, point.y, point.z};
+  out.Add(std::begin(coordinates), std::end(coordinates));
+}
+
+bool Load(const SavedPoint& in, Vec3& point) {
+  if (in.size() != 3) return false;
+  point = {in[0], in[1], in[2]};
+  return true;
+}
+
+void Store(const Body& body, saved::Body& out) {
+  out.set_id(body.id);
+  Store(body.position, *out.mutable_position());
+  out.set_health(body.health);
+  out.set_max_health(body.max_health);
+  out.set_dodge_end_tick(body.dodge_end_tick);
+}
+
+bool Load(const saved::Body& in, Body& body) {
+  body.id = in.id();
+  body.health = in.health();
+  body.max_health = in.max_health();
+  body.dodge_end_tick = in.dodge_end_tick();
+  return Load(in.position(), body.position);
+}
+
+void Store(const Player& player, const Identity& identity, saved::Player& out) {
+  Store(player, *out.mutable_body());
+  out.set_player_id(identity.player_id);
+  out.set_inventory_id(identity.inventory_id);
+  out.set_present(player.present);
+  out.set_yaw(player.yaw);
+  out.set_stride(player.stride);
+  out.set_stride_tick(player.stride_tick);
+  out.set_dodge_ready_tick(player.dodge_ready_tick);
+  out.set_attack(player.attack);
+  out.set_chain_step(player.chain_step);
+  out.set_attack_ready_tick(player.attack_ready_tick);
+  out.set_item_ready_tick(player.item_ready_tick);
+  out.set_pending_item(player.pending_item);
+  out.set_pending_use_id(player.pending_use_id);
+}
+
+bool Load(const saved::Player& in, Player& player, Identity& identity) {
+  identity = {in.player_id(), in.inventory_id()};
+  player.present = in.present();
+  player.yaw = in.yaw();
+  player.stride = in.stride();
+  player.stride_tick = in.stride_tick();
+  player.dodge_ready_tick = in.dodge_ready_tick();
+  player.attack = in.attack();
+  player.chain_step = in.chain_step();
+  player.attack_ready_tick = in.attack_ready_tick();
+  player.item_ready_tick = in.item_ready_tick();
+  player.pending_item = in.pending_item();
+  player.pending_use_id = in.pending_use_id();
+  return Load(in.body(), player);
+}
+
+void Store(const tree::Memory& memory, saved::Memory& out) {
+  out.set_wake_tick(memory.wake_tick);
+  out.set_chance_seed(memory.chance_seed);
+  out.mutable_blackboard()->Add(memory.blackboard.begin(), memory.blackboard.end());
+  for (const tree::NodeMemory& node : memory.nodes) {
+    out.add_node_stages(static_cast<int32_t>(node.stage));
+    out.add_node_start_ticks(node.start_tick);
+    out.add_node_end_ticks(node.end_tick);
+    out.add_node_children(node.child);
+  }
+  for (const tree::DecoratorMemory& decorator : memory.decorators) {
+    out.add_decorator_counts(decorator.count);
+    out.add_decorator_seen(decorator.seen);
+  }
+  out.mutable_services()->Add(memory.services.begin(), memory.services.end());
+}
+
+bool Load(const saved::Memory& in, tree::Memory& memory) {
+  const int nodes = in.node_stages_size();
+  if (in.node_start_ticks_size() != nodes || in.node_end_ticks_size() != nodes ||
+      in.node_children_size() != nodes || in.decorator_seen_size() != in.decorator_counts_size())
+    return false;
+  memory.wake_tick = in.wake_tick();
+  memory.chance_seed = in.chance_seed();
+  memory.blackboard.assign(in.blackboard().begin(), in.blackboard().end());
+  for (int node = 0; node < nodes; ++node) {
+    memory.nodes.push_back({in.node_start_ticks(node), in.node_end_ticks(node),
+                            static_cast<int16_t>(in.node_children(node)),
+                            static_cast<tree::Stage>(in.node_stages(node))});
+  }
+  for (int index = 0; index < in.decorator_counts_size(); ++index)
+    memory.decorators.push_back({in.decorator_counts(index), in.decorator_seen(index)});
+  memory.services.assign(in.services().begin(), in.services().end());
+  return true;
+}
+
+void Store(const Ai& ai, saved::Ai& out) {
+  Store(ai, *out.mutable_body());
+  Store(ai.forward, *out.mutable_forward());
+  out.set_speed(ai.speed);
+  out.set_attack_node(ai.attack_node);
+  out.set_attack_start_tick(ai.attack_start_tick);
+  out.set_motion_node(ai.motion_node);
+  out.set_interlude_end_tick(ai.interlude_end_tick);
+  out.set_interlude_phase(ai.interlude_phase);
+  Store(ai.memory, *out.mutable_memory());
+  Store(ai.home, *out.mutable_home());
+  Store(ai.intent_goal, *out.mutable_intent_goal());
+  out.set_intent_speed(ai.intent_speed);
+  out.mutable_speed_services()->Add(ai.speed_services.begin(), ai.speed_services.end());
+  for (const Standing& standing : ai.standings) {
+    out.add_threat(standing.threat);
+    out.add_struck(standing.struck);
+  }
+}
+
+bool Load(const saved::Ai& in, Ai& ai) {
+  if (in.threat_size() != in.struck_size() || in.body().id() < kLastAddId) return false;
+  ai.creature = CreatureIndex(in.body().id());
+  ai.speed = in.speed();
+  ai.attack_node = in.attack_node();
+  ai.attack_start_tick = in.attack_start_tick();
+  ai.motion_node = in.motion_node();
+  ai.interlude_end_tick = in.interlude_end_tick();
+  ai.interlude_phase = in.interlude_phase();
+  ai.intent_speed = in.intent_speed();
+  ai.speed_services.assign(in.speed_services().begin(), in.speed_services().end());
+  for (int player = 0; player < in.threat_size(); ++player)
+    ai.standings.push_back({in.threat(player), static_cast<uint16_t>(in.struck(player))});
+  return Load(in.body(), ai) && Load(in.forward(), ai.forward) && Load(in.memory(), ai.memory) &&
+         Load(in.home(), ai.home) && Load(in.intent_goal(), ai.intent_goal);
+}
+
+void Store(const Hazard& hazard, saved::Hazard& out) {
+  out.set_blast(hazard.blast);
+  out.set_causer(hazard.causer);
+  Store(hazard.position, *out.mutable_position());
+  out.set_land_tick(hazard.land_tick);
+  out.set_scale(hazard.scale);
+}
+
+bool Load(const saved::Hazard& in, Hazard& hazard) {
+  hazard = {.blast = in.blast(), .causer = in.causer(), .land_tick = in.land_tick(), .scale = in.scale()};
+  return Load(in.position(), hazard.position);
+}
+
+void Store(const Box& box, saved::Obstacle& out) {
+  Store(box.min, *out.mutable_min());
+  Store(box.max, *out.mutable_max());
+}
+
+bool Load(const saved::Obstacle& in, Box& box) { return Load(in.min(), box.min) && Load(in.max(), box.max); }
+
+void Store(const Award& award, saved::Award& out) {
+  out.set_player(award.player);
+  out.set_item(award.item);
+  out.set_quantity(award.quantity);
+}
+
+}  // namespace
+
+saved::Fight StoreFields(const State& state) {
+  saved::Fight out;
+  out.set_rules_version(state.rules.version);
+  out.set_definition_hash(state.definition->hash);
+  out.set_encounter_id(state.encounter_id);
+  out.set_boss_id(state.boss_id);
+  out.set_clock(state.clock);
+  out.set_player_inputs(state.player_inputs);
+  out.set_external_movement(state.external_movement);
+  out.set_show_ai(state.show_ai);
+  out.set_tick(state.tick);
+  out.set_status(state.status);
+  out.set_phase(state.phase);
+  out.set_reset_tick(state.reset_tick);
+  out.set_wipe_tick(state.wipe_tick);
+  out.set_past_leash(state.past_leash);
+  out.set_random(state.random.state);
+  out.set_event_digest(state.event_digest);
+  out.set_sequence(state.sequence);
+  out.set_commands(state.commands);
+  out.set_item_uses(state.item_uses);
+  out.set_summoned(state.summoned);
+  for (const Box& box : state.obstacles) Store(box, *out.add_obstacles());
+  for (const Player& player : state.players)
+    Store(player, state.identities[PlayerIndex(player.id)], *out.add_players());
+  for (const Ai& ai : state.ais) Store(ai, *out.add_ais());
+  for (const Hazard& hazard : state.hazards) Store(hazard, *out.add_hazards());
+  for (const Award& award : state.awards) Store(award, *out.add_awards());
+  return out;
+}
+
+bool LoadFields(const saved::Fight& message, State& state) {
+  state.rules.version = message.rules_version();
+  state.encounter_id = message.encounter_id();
+  state.boss_id = message.boss_id();
+  state.clock = static_cast<v1::Clock>(message.clock());
+  state.player_inputs = message.player_inputs();
+  state.external_movement = message.external_movement();
+  state.show_ai = message.show_ai();
+  state.tick = message.tick();
+  state.status = static_cast<v1::EncounterStatus>(message.status());
+  state.phase = message.phase();
+  state.reset_tick = message.reset_tick();
+  state.wipe_tick = message.wipe_tick();
+  state.past_leash = message.past_leash();
+  state.random.state = message.random();
+  state.event_digest = message.event_digest();
+  state.sequence = message.sequence();
+  state.commands = message.commands();
+  state.item_uses = message.item_uses();
+  state.summoned = message.summoned();
+  bool whole = true;
+  for (const saved::Obstacle& in : message.obstacles()) whole &= Load(in, state.obstacles.emplace_back());
+  for (const saved::Player& in : message.players())
+    whole &= Load(in, state.players.emplace_back(), state.identities.emplace_back());
+  for (const saved::Ai& in : message.ais()) whole &= Load(in, state.ais.emplace_back());
+  for (const saved::Hazard& in : message.hazards()) whole &= Load(in, state.hazards.emplace_back());
+  for (const saved::Award& in : message.awards())
+    state.awards.push_back({in.player(), in.item(), in.quantity()});
+  return whole;
+}
+
+}  // namespace lairkeep::combat::sim

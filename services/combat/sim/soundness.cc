@@ -1,0 +1,172 @@
+#include "combat/sim/soundness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+
+#include "combat/sim/actors.h"
+#include "common/base/text.h"
+
+namespace lairkeep::combat::sim {
+namespace {
+
+constexpr int64_t kMaxCounter = int64_t{1} << 62;
+// Above any tick that a fight can name, and low enough that two can be added.
+constexpr int32_t kLatestTick = 1 << 28;
+
+// Written so that NaN fails.
+template <typename Value>
+bool Within(Value value, std::type_identity_t<Value> low, std::type_identity_t<Value> high) {
+  return value >= low && value <= high;
+}
+
+bool IsTick(int32_t tick) { return Within(tick, 0, kLatestTick); }
+bool IsAmount(float amount) { return Within(amount, 0, kMaxAmount); }
+bool IsCounter(int64_t count) { return Within(count, 0, kMaxCounter); }
+bool IsName(const std::string& name) {
+  return name.size() <= kMaxIdBytes && ValidUtf8Prefix(name) == name.size();
+}
+
+bool IsPoint(Vec3 point, float limit = 2 * kMaxCoordinate) {
+  return Within(point.x, -limit, limit) && Within(point.y, -limit, limit) && Within(point.z, -limit, limit);
+}
+
+template <typename List>
+bool IsIndex(int32_t index, const List& list, int32_t lowest = 0) {
+  return index >= lowest && index < std::ssize(list);
+}
+
+class Soundness {
+ public:
+  explicit Soundness(const State& state) : state_(state), definition_(*state.definition) {}
+
+  bool OfAll() const {
+    const auto each = [&](const auto& list, size_t most) {
+      return list.size() <= most && std::ranges::all_of(list, [&](const auto& entry) { return Of(entry); });
+    };
+    return OfSettings() && OfProgress() && each(state_.obstacles, kMaxObstacles) &&
+           state_.identities.size() == state_.players.size() && each(state_.identities, kMaxPlayers) &&
+           each(state_.players, kMaxPlayers) && !state_.ais.empty() && each(state_.ais, kMaxAiActors) &&
+           each(state_.hazards, kMaxHazards) && each(state_.awards, kMaxPlayers * kMaxLootItems);
+  }
+
+ private:
+  bool IsAiId(ActorId id) const {
+    return id < 0 && id >= kLastAddId && IsIndex(CreatureIndex(id), definition_.creatures);
+  }
+
+  bool OfSettings() const {
+    return IsRulesVersion(state_.rules.version) && IsName(state_.encounter_id) && IsName(state_.boss_id) &&
+           Within(state_.clock, v1::CLOCK_REAL_TIME, v1::CLOCK_MANUAL);
+  }
+
+  bool OfProgress() const {
+    return Within(state_.tick, 0, kMaxFightTicks) &&
+           Within(state_.status, v1::ENCOUNTER_STATUS_RUNNING, v1::ENCOUNTER_STATUS_ENDED) &&
+           IsIndex(state_.phase, definition_.phases) && IsTick(state_.reset_tick) && state_.wipe_tick >= 0 &&
+           IsCounter(state_.sequence) && IsCounter(state_.commands) && IsCounter(state_.item_uses) &&
+           Within(state_.summoned, 0, kMaxSummons);
+  }
+
+  static bool Of(const Box& box) { return IsPoint(box.min) && IsPoint(box.max); }
+  static bool Of(const Identity& identity) {
+    return IsName(identity.player_id) && IsName(identity.inventory_id);
+  }
+
+  static bool OfBody(const Body& body) {
+    return IsPoint(body.position) && body.max_health > 0 && IsAmount(body.max_health) &&
+           Within(body.health, 0, body.max_health) && IsTick(body.dodge_end_tick);
+  }
+
+  bool Of(const Player& player) const {
+    return player.id == &player - state_.players.data() + 1 && OfBody(player) &&
+           Within(player.yaw, -180, 180) && IsAmount(player.stride) &&
+           Within(player.stride_tick, 0, state_.tick) && IsTick(player.dodge_ready_tick) &&
+           IsTick(player.attack_ready_tick) && IsTick(player.item_ready_tick) &&
+           IsIndex(player.attack, definition_.players.attacks, kNone) &&
+           Within(player.chain_step, 0, kMaxListEntries) &&
+           IsIndex(player.pending_item, definition_.players.items, kNone) &&
+           Within(player.pending_use_id, 0, state_.item_uses);
+  }
+
+  bool Of(const Ai& ai) const {
+    const bool is_boss = &ai == &state_.ais.front();
+    if (!IsAiId(ai.id) || (is_boss ? ai.id != kBossActor : ai.id > AddId(1, 0))) return false;
+    if (ai.creature != CreatureIndex(ai.id)) return false;
+    const tree::Program& program = CreatureOf(state_, ai).tree;
+    return OfBody(ai) && (ai.alive() || state_.over()) && IsPoint(ai.forward, 2) && IsPoint(ai.home) &&
+           IsPoint(ai.intent_goal) && IsAmount(ai.intent_speed) && Within(ai.speed, 0, kMaxCoordinate) &&
+           IsTaskNode(ai, ai.attack_node, TaskKind::kAttack, TaskKind::kAttack) &&
+           IsTaskNode(ai, ai.motion_node, TaskKind::kMoveTo, TaskKind::kTurnTo) &&
+           IsTick(ai.attack_start_tick) && IsTick(ai.interlude_end_tick) &&
+           IsIndex(ai.interlude_phase, definition_.phases) &&
+           ai.speed_services.size() <= program.services.size() &&
+           std::ranges::all_of(ai.speed_services,
+                               [&](int32_t index) { return IsIndex(index, program.services); }) &&
+           ai.standings.size() == state_.players.size() &&
+           std::ranges::all_of(ai.standings, IsAmount, &Standing::threat) && OfMemory(ai.memory, program);
+  }
+
+  bool IsTaskNode(const Ai& ai, int32_t node, TaskKind one, TaskKind other) const {
+    const std::vector<tree::Node>& nodes = CreatureOf(state_, ai).tree.nodes;
+    if (node == kNone) return true;
+    return IsIndex(node, nodes) && nodes[node].kind == tree::NodeKind::kTask &&
+           (TaskAt(state_, ai, node).kind == one || TaskAt(state_, ai, node).kind == other);
+  }
+
+  bool OfMemory(const tree::Memory& memory, const tree::Program& program) const {
+    if (memory.blackboard.size() != definition_.keys.size() || memory.nodes.size() != program.nodes.size() ||
+        memory.decorators.size() != program.decorators.size() ||
+        memory.services.size() != program.services.size())
+      return false;
+    for (size_t key = 0; key < definition_.keys.size(); ++key) {
+      if (!IsValueOf(definition_.keys[key], memory.blackboard[key])) return false;
+    }
+    for (int32_t node = 0; node < std::ssize(program.nodes); ++node) {
+      if (!OfNode(memory.nodes[node], program, node)) return false;
+    }
+    const auto is_sound = [](const tree::DecoratorMemory& decorator) {
+      return IsTick(decorator.count) && IsAmount(std::abs(decorator.seen));
+    };
+    return memory.wake_tick >= 0 && std::ranges::all_of(memory.decorators, is_sound) &&
+           std::ranges::all_of(memory.services, IsTick);
+  }
+
+  bool IsValueOf(const Key& key, float value) const {
+    if (key.type == KeyType::kEnum) return Within(value, 0, static_cast<float>(key.values.size() - 1));
+    if (key.type != KeyType::kActor) return IsAmount(std::abs(value));
+    return Within(value, kLastAddId, static_cast<float>(state_.players.size())) &&
+           value == std::floor(value) && (value >= 0 || IsAiId(static_cast<ActorId>(value)));
+  }
+
+  bool OfNode(const tree::NodeMemory& own, const tree::Program& program, int32_t node) const {
+    if (own.stage > tree::Stage::kRepeating || !Within(own.start_tick, -1, state_.tick)) return false;
+    const tree::Node& spec = program.nodes[node];
+    if (spec.is_leaf()) return own.end_tick >= 0;
+    if (own.child < 0 || own.child >= spec.end) return false;
+    const bool between_runs = own.stage == tree::Stage::kIdle || own.stage == tree::Stage::kRepeating;
+    if (between_runs || spec.kind == tree::NodeKind::kParallel) return true;
+    int32_t child = node + 1;
+    while (child < own.child) child = program.nodes[child].end;
+    return child == own.child;
+  }
+
+  bool Of(const Hazard& hazard) const {
+    return IsIndex(hazard.blast, definition_.blasts) && IsAiId(hazard.causer) && IsPoint(hazard.position) &&
+           IsTick(hazard.land_tick) && Within(hazard.scale, 0, kMaxScale);
+  }
+
+  bool Of(const Award& award) const {
+    return IsIndex(award.player, state_.players) && IsIndex(award.item, definition_.loot.items) &&
+           Within(award.quantity, 1, kMaxCounter);
+  }
+
+  const State& state_;
+  const Definition& definition_;
+};
+
+}  // namespace
+
+bool IsSound(const State& state) { return Soundness(state).OfAll(); }
+
+}  // namespace lairkeep::combat::sim

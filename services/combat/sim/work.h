@@ -1,0 +1,44 @@
+// Counting what a tick does, so that no boss file can make one take long.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "combat/sim/definition.h"
+
+namespace lairkeep::combat::sim {
+
+// A node of a creature's tree, or else a blast.
+struct Spender {
+  int32_t creature = 0;
+  int32_t node = 0;
+  int32_t blast = kNone;
+};
+
+// What is left of a tick's work. Until Limit() is called it never runs out.
+class Work {
+ public:
+  void Limit(int64_t units) { left_ = units; }
+
+  // Asked before a piece of work. False once there is none left: that piece is skipped, and the fight ends
+  // with this tick.
+  bool Spend(size_t units, Spender spender) {
+    if (exhausted()) return false;
+    last_spender_ = spender;
+    Charge(units);
+    return !exhausted();
+  }
+
+  // For the parts of a piece that is under way.
+  void Charge(size_t units) { left_ -= static_cast<int64_t>(units); }
+
+  bool exhausted() const { return left_ < 0; }
+  Spender last_spender() const { return last_spender_; }
+
+ private:
+  int64_t left_ = std::numeric_limits<int64_t>::max();
+  Spender last_spender_;
+};
+
+}  // namespace lairkeep::combat::sim
