@@ -3,6 +3,7 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/rpc/handlers.h"
+#include "inventory/rpc/player_view.h"
 #include "inventory/store/reads.h"
 
 namespace lairkeep::inventory {
@@ -35,8 +36,10 @@ absl::Status Handlers::ListChanges(const CallPtr& call, const v1::ListChangesReq
   LK_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   LK_ASSIGN_OR_RETURN(const int64_t after, page.AfterNumber(request.after_version()));
   return FinishOnWorker(call, parts_.readers, [=, &request, &response](Connection& connection) {
-    return ReadChanges(connection, {call->realm, request.inventory_id(), call->caller.player_id}, after,
-                       page.size, response);
+    LK_RETURN_IF_ERROR(ReadChanges(connection, {call->realm, request.inventory_id(), call->caller.player_id},
+                                   after, page.size, response));
+    HideFrom(call->caller, response);
+    return absl::OkStatus();
   });
 }
 
@@ -44,7 +47,9 @@ absl::Status Handlers::ListItems(const CallPtr& call, const v1::ListItemsRequest
                                  v1::ListItemsResponse& response) {
   LK_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   return FinishOnWorker(call, parts_.readers, [=, &response](Connection& connection) {
-    return ReadItems(connection, page, response);
+    LK_RETURN_IF_ERROR(ReadItems(connection, page, response));
+    HideFrom(call->caller, response);
+    return absl::OkStatus();
   });
 }
 

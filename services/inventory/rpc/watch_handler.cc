@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "common/server/stream.h"
 #include "inventory/rpc/handlers.h"
+#include "inventory/rpc/player_view.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -15,7 +16,10 @@ class StreamSink final : public WatchSink {
   explicit StreamSink(std::shared_ptr<WatchStream> stream) : stream_(std::move(stream)) {}
 
   bool HasRoom() override { return stream_->HasRoom(); }
-  void Send(v1::WatchInventoryResponse message) override { stream_->Send(std::move(message)); }
+  void Send(v1::WatchInventoryResponse message) override {
+    HideFrom(stream_->call().caller, message);
+    stream_->Send(std::move(message));
+  }
   void Close(v1::WatchInventoryResponse last, const absl::Status& status) override {
     stream_->Close(std::move(last), status);
   }

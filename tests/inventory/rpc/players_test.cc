@@ -80,6 +80,36 @@ TEST_F(Players, AnothersInventoryLooksExactlyLikeAMissingOne) {
   EXPECT_EQ(Bag("bobs"), "[5 potion, -, -]");
 }
 
+TEST_F(Players, F_L2_SeeNoReasonAndNoOtherInventoryInTheirHistory) {
+  const auto watch = ann.Watch("inventory_id: 'a' after_version: 1");
+  Given("request_id: 'r' reason: 'secret: suspected of selling gold'" +
+        Create("secret-bag", 1, "owner_id: 'secret-bob'") + Create("secret-evidence", 1) +
+        Transfer("a", "secret-bag", Some(1, "potion")));
+  auto streamed = watch->Next().value();
+  while (!streamed.has_change()) streamed = watch->Next().value();
+  const std::string since = "inventory_id: 'a' after_version: 1";
+  for (const v1::Change& change : {streamed.change(), Must(ann.Call(&Stub::ListChanges, since)).changes(0)}) {
+    EXPECT_THAT(change.DebugString(), testing::Not(HasSubstr("secret")));
+    EXPECT_EQ(change.request_id(), "r");
+    EXPECT_EQ(change.flows(0).ShortDebugString(), R"(kind: FLOW_KIND_SENT item_id: "potion" quantity: 1)");
+  }
+  const v1::Change whole =
+      Must(InventoryCaller(As(kServerKey, server->address())).Call(&Stub::ListChanges, since)).changes(0);
+  EXPECT_THAT(whole.reason(), HasSubstr("selling gold"));
+  EXPECT_EQ(whole.other_inventories_size(), 2);
+  EXPECT_EQ(whole.flows(0).other_inventory_id(), "secret-bag");
+}
+
+TEST_F(Players, F_L2_SeeNoConditionsOfItems) {
+  Must(one.Call(&Stub::PutItems,
+                "items { item_id: 'amulet' max_held: 2 conditions { kind: CONDITION_KIND_CONTEXT key: 'code' "
+                "comparison: COMPARISON_EQUAL value: 'SUMMER' } }"));
+  EXPECT_EQ(Must(ann.Call(&Stub::ListItems, "")).items(0).ShortDebugString(),
+            R"(item_id: "amulet" max_stack: 1 max_held: 2)");
+  InventoryCaller game(As(kServerKey, server->address()));
+  EXPECT_EQ(Must(game.Call(&Stub::ListItems, "")).items(0).conditions(0).value(), "SUMMER");
+}
+
 TEST_F(Players, HaveRequestIdsOfTheirOwnWhileAllKeysShareTheirs) {
   const std::string drink = "inventory_id: 'a' item_id: 'potion' quantity: 1 request_id: 'r'";
   EXPECT_FALSE(Must(ann.Call(&Stub::ConsumeItem, drink)).replayed());
