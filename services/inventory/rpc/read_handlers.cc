@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/player_view.h"
+#include "inventory/rpc/replies.h"
 #include "inventory/store/reads.h"
 
 namespace lairkeep::inventory {
@@ -39,6 +40,7 @@ absl::Status Handlers::ListChanges(const CallPtr& call, const v1::ListChangesReq
     LK_RETURN_IF_ERROR(ReadChanges(connection, {call->realm, request.inventory_id(), call->caller.player_id},
                                    after, page.size, response));
     HideFrom(call->caller, response);
+    FitPage(response);
     return absl::OkStatus();
   });
 }

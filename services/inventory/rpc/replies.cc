@@ -1,7 +1,9 @@
 #include "inventory/rpc/replies.h"
 
+#include "absl/strings/str_cat.h"
 #include "common/base/paging.h"
 #include "common/server/call.h"
+#include "inventory/rules/limits.h"
 
 namespace lairkeep::inventory {
 
@@ -35,7 +37,13 @@ void FillReply(v1::TransactResponse& result, v1::DeleteInventoryResponse& respon
   response.mutable_removed()->Swap(result.mutable_results(0)->mutable_removed());
 }
 
-void FillReply(v1::TransactResponse& result, v1::TransactResponse& response) { response.Swap(&result); }
+void FillReply(v1::TransactResponse& result, v1::TransactResponse& response) {
+  response.Swap(&result);
+  // The results and one inventory always fit.
+  if (response.inventories_size() <= 1 || response.ByteSizeLong() <= kMaxReplyBytes) return;
+  response.clear_inventories();
+  response.set_inventories_omitted(true);
+}
 
 void FillBatchEntry(absl::StatusOr<v1::TransactResponse>& result, v1::TransactionResult& entry) {
   if (!result.ok()) {
@@ -61,6 +69,13 @@ void FitBatchReply(v1::BatchTransactResponse& response) {
     entry.clear_versions();
     entry.clear_results();
     entry.set_truncated(true);
+  }
+}
+
+void FitPage(v1::ListChangesResponse& response) {
+  while (response.changes_size() > 1 && response.ByteSizeLong() > kMaxReplyBytes) {
+    response.mutable_changes()->RemoveLast();
+    response.set_next_page_token(PageTokenAfter(absl::StrCat(response.changes().rbegin()->version())));
   }
 }
 

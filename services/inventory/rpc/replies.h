@@ -1,4 +1,5 @@
-// From a transaction's result to each writing call's reply. They take from `result`.
+// From a transaction's result to each writing call's reply, which takes from `result`; and keeping replies
+// small.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -19,11 +20,15 @@ void FillReply(v1::TransactResponse& result, v1::ConsumeItemResponse& response);
 void FillReply(v1::TransactResponse& result, v1::MoveItemResponse& response);
 void FillReply(v1::TransactResponse& result, v1::ClaimMailboxResponse& response);
 void FillReply(v1::TransactResponse& result, v1::DeleteInventoryResponse& response);
+// Leaves the inventories out if they would take the reply past what a client accepts by default.
 void FillReply(v1::TransactResponse& result, v1::TransactResponse& response);
 
 void FillBatchEntry(absl::StatusOr<v1::TransactResponse>& result, v1::TransactionResult& entry);
 
 // Truncates the entries that would take the reply past what a client accepts by default.
 void FitBatchReply(v1::BatchTransactResponse& response);
+
+// Likewise leaves a page's last change to the next page. One change always fits.
+void FitPage(v1::ListChangesResponse& response);
 
 }  // namespace lairkeep::inventory

@@ -10,8 +10,28 @@ namespace lairkeep::inventory {
 bool Includes(const Attributes& whole, const Attributes& part) {
   return std::all_of(part.begin(), part.end(), [&](const auto& entry) {
     const auto found = whole.find(entry.first);
-    return found != whole.end() && found->second == entry.second;
+    return found == whole.end() ? entry.second.empty() : found->second == entry.second;
   });
+}
+
+bool Equal(const Attributes& a, const Attributes& b) {
+  return a.size() == b.size() && (a.empty() || std::all_of(a.begin(), a.end(), [&](const auto& entry) {
+                                    const auto found = b.find(entry.first);
+                                    return found != b.end() && found->second == entry.second;
+                                  }));
+}
+
+bool HasEmptyValue(const Attributes& attributes) {
+  return std::any_of(attributes.begin(), attributes.end(),
+                     [](const auto& entry) { return entry.second.empty(); });
+}
+
+Attributes WithoutEmptyValues(const Attributes& attributes) {
+  Attributes kept;
+  for (const auto& [key, value] : attributes) {
+    if (!value.empty()) kept[key] = value;
+  }
+  return kept;
 }
 
 size_t ByteCount(const Attributes& attributes) {

@@ -19,7 +19,7 @@ struct Candidate {
 bool AttributesMatch(const Attributes& held, const v1::Operation& operation) {
   const bool widened =
       operation.any_attributes() || (operation.slot() != 0 && operation.attributes().empty());
-  return widened ? Includes(held, operation.attributes()) : Equal(held, operation.attributes());
+  return widened ? Includes(held, operation.attributes()) : Alike(held, operation.attributes());
 }
 
 absl::StatusOr<std::vector<Candidate>> InNamedSlot(const v1::Inventory& inventory,

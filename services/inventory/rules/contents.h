@@ -15,6 +15,12 @@ bool IsKind(const Held& held, const std::string& item_id, const Attributes& attr
   return held.item_id() == item_id && Equal(held.attributes(), attributes);
 }
 
+// Whether the rules take it for the same, so that the two can merge.
+template <typename Held>
+bool IsLike(const Held& held, const std::string& item_id, const Attributes& attributes) {
+  return held.item_id() == item_id && Alike(held.attributes(), attributes);
+}
+
 v1::ItemAmount Amount(const std::string& item_id, const Attributes& attributes, int64_t quantity);
 
 // Null if the slot is empty. The pointer holds until that slot is emptied.

@@ -14,7 +14,10 @@ void Draft::Create(const v1::Operation& operation) {
 }
 
 void Draft::PutSlot(int slot, const std::string& item_id, const Attributes& attributes, int64_t quantity) {
+  if (HasEmptyValue(attributes)) return PutSlot(slot, item_id, WithoutEmptyValues(attributes), quantity);
   if (!slots_before_.contains(slot)) slots_before_.emplace(slot, AmountAt(*inventory_, slot));
+  if (const v1::Stack* old = StackAt(*inventory_, slot)) slot_budget_.Grow(-BudgetCost(old->attributes()));
+  if (quantity > 0) slot_budget_.Grow(BudgetCost(attributes));
   SetSlot(*inventory_, slot, item_id, attributes, quantity);
 }
 
@@ -25,6 +28,8 @@ void Draft::SetQuantity(const v1::Stack& stack, int64_t quantity) {
 void Draft::AddMail(const std::string& item_id, const Attributes& attributes, int64_t quantity) {
   const int64_t waiting = CountMail(*inventory_, item_id, attributes);
   mail_before_.try_emplace(KindKey(item_id, attributes), Amount(item_id, attributes, waiting));
+  if (waiting == 0) mail_budget_.Grow(BudgetCost(attributes));
+  if (waiting + quantity == 0) mail_budget_.Grow(-BudgetCost(attributes));
   SetMail(*inventory_, item_id, attributes, waiting + quantity);
 }
 

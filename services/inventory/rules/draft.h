@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "inventory/rules/attribute_budget.h"
 #include "inventory/rules/contents.h"
 
 namespace lairkeep::inventory {
@@ -17,20 +18,24 @@ class Draft {
   explicit Draft(v1::Inventory& inventory)
       : inventory_(&inventory),
         slot_count_before_(inventory.slot_count()),
-        was_deleted_(inventory.deleted()) {}
+        was_deleted_(inventory.deleted()),
+        slot_budget_(inventory.stacks()),
+        mail_budget_(inventory.mailbox()) {}
 
   const v1::Inventory& inventory() const { return *inventory_; }
   const std::string& id() const { return inventory_->inventory_id(); }
   bool exists() const { return inventory_->slot_count() != 0; }
-  bool touched() const { return !slots_before_.empty() || !mail_before_.empty(); }
+  const AttributeBudget<v1::Stack>& slot_budget() const { return slot_budget_; }
+  const AttributeBudget<v1::ItemAmount>& mail_budget() const { return mail_budget_; }
 
   void Create(const v1::Operation& operation);
   void Resize(int slot_count) { inventory_->set_slot_count(slot_count); }
   void MarkDeleted() { inventory_->set_deleted(true); }
+  // It leaves out attributes with an empty value.
   void PutSlot(int slot, const std::string& item_id, const Attributes& attributes, int64_t quantity);
   // The stack must be one of this inventory's. At 0 it is destroyed.
   void SetQuantity(const v1::Stack& stack, int64_t quantity);
-  // `quantity` may be negative, down to what waits there.
+  // To the entry with Equal attributes. `quantity` may be negative, down to what waits there.
   void AddMail(const std::string& item_id, const Attributes& attributes, int64_t quantity);
   void NoteFlow(v1::FlowKind kind, const std::string& item_id, int64_t quantity,
                 const std::string& other_id = {});
@@ -43,6 +48,8 @@ class Draft {
   v1::Inventory* inventory_;
   int slot_count_before_;
   bool was_deleted_;
+  AttributeBudget<v1::Stack> slot_budget_;
+  AttributeBudget<v1::ItemAmount> mail_budget_;
   std::map<int, v1::ItemAmount> slots_before_;
   std::map<std::string, v1::ItemAmount> mail_before_;
   google::protobuf::RepeatedPtrField<v1::Flow> flows_;

@@ -30,6 +30,20 @@ absl::Status InventoryFull(absl::string_view inventory_id, absl::string_view ite
                " of the ", needed, " ", item_id);
 }
 
+absl::Status StackFull(absl::string_view inventory_id, int slot, absl::string_view item_id, int64_t max_stack,
+                       int64_t room, int64_t needed) {
+  return Error(Code::kFailedPrecondition, "INVENTORY_FULL", "the stack in slot ", slot, " of ",
+               Quoted(inventory_id), " is full at ", max_stack, " ", item_id, ", so it has room for ", room,
+               " of the ", needed);
+}
+
+absl::Status AttributesFull(absl::string_view inventory_id, absl::string_view item_id, int64_t room,
+                            int64_t needed, int64_t limit) {
+  const absl::Status full = InventoryFull(inventory_id, item_id, room, needed);
+  return {full.code(),
+          absl::StrCat(full.message(), ": its stacks' attributes would pass the limit of ", limit, " bytes")};
+}
+
 absl::Status SlotOccupied(absl::string_view inventory_id, int slot, absl::string_view item_id,
                           absl::string_view so) {
   return Error(Code::kFailedPrecondition, "SLOT_OCCUPIED", "slot ", slot, " of ", Quoted(inventory_id),

@@ -18,6 +18,11 @@ absl::Status WrongStack(absl::string_view inventory_id, int slot, absl::string_v
 absl::Status EmptySlot(absl::string_view inventory_id, int slot);
 absl::Status InventoryFull(absl::string_view inventory_id, absl::string_view item_id, int64_t room,
                            int64_t needed);
+absl::Status StackFull(absl::string_view inventory_id, int slot, absl::string_view item_id, int64_t max_stack,
+                       int64_t room, int64_t needed);
+// It has an empty slot, but no room for another stack's attributes.
+absl::Status AttributesFull(absl::string_view inventory_id, absl::string_view item_id, int64_t room,
+                            int64_t needed, int64_t limit);
 absl::Status SlotOccupied(absl::string_view inventory_id, int slot, absl::string_view item_id,
                           absl::string_view so);
 absl::Status NoSuchSlot(absl::string_view inventory_id, int slot, int slot_count);

@@ -21,9 +21,15 @@ inline constexpr int kMaxOperations = 100;
 inline constexpr int kMaxInitialItems = 1'000;
 inline constexpr int kMaxInventoriesPerTransaction = 16;
 inline constexpr int kMaxTransactionsPerBatch = 500;
-// With these two, a reply of 16 inventories and their results stays under 4 MiB.
-inline constexpr size_t kMaxInventoryBytes = 192 << 10;
-inline constexpr size_t kMaxResultBytes = 512 << 10;
+// The attributes of all of an inventory's stacks together; its mailbox has as much again. Each key counts for
+// kBytesPerAttribute more, which is what encoding it takes. With the longest ids, an encoded inventory then
+// has under 1.4 MiB, and a change that replaces all of it under 3.2 MiB.
+inline constexpr int64_t kMaxHeldAttributeBytes = 512 << 10;
+inline constexpr size_t kBytesPerAttribute = 8;
+// Room to report all that one inventory held.
+inline constexpr size_t kMaxResultBytes = 1536 << 10;
+// What a gRPC client accepts by default.
+inline constexpr size_t kMaxReplyBytes = 4 << 20;
 
 inline constexpr int kMaxCatalogItems = 100'000;
 inline constexpr size_t kMaxItemBytes = 64 << 10;

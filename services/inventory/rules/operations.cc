@@ -1,6 +1,5 @@
 #include "inventory/rules/operations.h"
 
-#include "absl/container/flat_hash_map.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -13,13 +12,14 @@ namespace {
 
 absl::Status RunAdd(const Act& act) {
   const auto& [rulebook, operation, item, draft, result] = act;
+  const Attributes attributes = WithoutEmptyValues(operation.attributes());
   if (!operation.skip_conditions()) {
-    LK_RETURN_IF_ERROR(CheckPickUp({rulebook.catalog, draft.inventory(), *item, operation.quantity(),
-                                    operation.attributes(), operation.context()},
-                                   rulebook.custom_conditions));
+    LK_RETURN_IF_ERROR(CheckPickUp(
+        {rulebook.catalog, draft.inventory(), *item, operation.quantity(), attributes, operation.context()},
+        rulebook.custom_conditions));
   }
   LK_ASSIGN_OR_RETURN(const Arrival arrival,
-                      Arrive(draft, operation, *item, operation.attributes(), operation.quantity()));
+                      Arrive(draft, operation, {*item, attributes, operation.quantity()}));
   if (arrival.remaining == operation.quantity()) return arrival.obstacle;
   result.set_added(arrival.added);
   result.set_mailed(arrival.mailed);
@@ -49,7 +49,7 @@ absl::Status RunMove(const Act& act) {
   if (to == 0) return InventoryFull(draft.id(), amount.item_id(), 0, amount.quantity());
 
   const v1::ItemAmount there = AmountAt(draft.inventory(), to);
-  const bool alike = IsKind(there, amount.item_id(), amount.attributes());
+  const bool alike = IsLike(there, amount.item_id(), amount.attributes());
   if (!alike && parcels[0].is_whole_stack()) {
     draft.PutSlot(to, amount.item_id(), amount.attributes(), amount.quantity());
     draft.PutSlot(from, there.item_id(), there.attributes(), there.quantity());
@@ -61,10 +61,10 @@ absl::Status RunMove(const Act& act) {
                         "part of a stack cannot go there");
   }
   LK_ASSIGN_OR_RETURN(const v1::Item* item, act.ItemOf(amount));
-  const int64_t moved = FillSlot(draft, to, *item, amount.attributes(), amount.quantity());
+  const Load load{*item, amount.attributes(), amount.quantity()};
+  const int64_t moved = FillSlot(draft, to, load);
   if (moved == 0 || (moved < amount.quantity() && act.operation.overflow() != v1::OVERFLOW_LEAVE)) {
-    return InventoryFull(draft.id(), absl::StrCat(amount.item_id(), " in slot ", to), moved,
-                         amount.quantity());
+    return NoRoom(draft, to, load, moved);
   }
   draft.PutSlot(from, amount.item_id(), amount.attributes(), held - moved);
   act.result.set_added(moved);
@@ -78,7 +78,7 @@ absl::Status RunSetAttributes(const Act& act) {
   // Whole stacks come first and stay in their slots, so only the last parcel can need another.
   TakeOut(act.draft, parcels);
   for (const Parcel& parcel : parcels) {
-    Attributes patched = parcel.amount.attributes();
+    Attributes patched = WithoutEmptyValues(parcel.amount.attributes());
     for (const auto& [key, value] : act.operation.set_attributes()) {
       value.empty() ? static_cast<void>(patched.erase(key)) : static_cast<void>(patched[key] = value);
     }
@@ -110,45 +110,19 @@ absl::Status RunClaim(const Act& act) {
     if (act.item != nullptr && entry.item_id() != act.item->item_id()) continue;
     LK_ASSIGN_OR_RETURN(const v1::Item* item, act.ItemOf(entry));
     const auto [allowed, objection] = Admit(act.draft.inventory(), *item, entry.quantity());
-    const int64_t claimed = Fill(act.draft, *item, entry.attributes(), allowed);
+    const int64_t claimed = Fill(act.draft, {*item, entry.attributes(), allowed});
     if (claimed > 0) act.draft.AddMail(entry.item_id(), entry.attributes(), -claimed);
-    if (claimed == 0 && obstacle.ok()) {
-      obstacle =
-          allowed == 0 ? objection : InventoryFull(act.draft.id(), entry.item_id(), 0, entry.quantity());
+    if (claimed < entry.quantity() && obstacle.ok()) {
+      obstacle = claimed == allowed
+                     ? objection
+                     : NoRoom(act.draft, 0, {*item, entry.attributes(), entry.quantity()}, claimed);
     }
     act.result.set_added(act.result.added() + claimed);
     act.result.set_remaining(act.result.remaining() + entry.quantity() - claimed);
   }
-  return act.result.added() == 0 ? obstacle : absl::OkStatus();
-}
-
-absl::Status RunDelete(const Act& act) {
-  const v1::Inventory before = act.draft.inventory();
-  // By kind, since searching the result for each of 2,000 entries would be slow.
-  absl::flat_hash_map<std::string, v1::ItemAmount*> reported;
-  const auto destroy = [&](const auto& held) {
-    v1::ItemAmount*& entry = reported[KindKey(held.item_id(), held.attributes())];
-    if (entry == nullptr) {
-      entry = act.result.add_removed();
-      *entry = Amount(held.item_id(), held.attributes(), 0);
-    }
-    entry->set_quantity(entry->quantity() + held.quantity());
-    act.result.set_consumed(act.result.consumed() + held.quantity());
-    act.draft.NoteFlow(v1::FLOW_KIND_REMOVED, held.item_id(), held.quantity());
-  };
-  for (const v1::Stack& stack : before.stacks()) {
-    act.draft.PutSlot(stack.slot(), stack.item_id(), stack.attributes(), 0);
-    destroy(stack);
-  }
-  for (const v1::ItemAmount& entry : before.mailbox()) {
-    act.draft.AddMail(entry.item_id(), entry.attributes(), -entry.quantity());
-    destroy(entry);
-  }
-  act.draft.MarkDeleted();
-  if (act.result.removed().empty() || act.operation.destroy_contents()) return absl::OkStatus();
-  const v1::ItemAmount& first = act.result.removed(0);
-  return InventoryNotEmpty(act.draft.id(), absl::StrCat(first.quantity(), " ", first.item_id()),
-                           act.result.removed_size());
+  const v1::Overflow overflow = act.operation.overflow();
+  if (overflow == v1::OVERFLOW_MAILBOX) return absl::OkStatus();
+  return overflow == v1::OVERFLOW_REFUSE || act.result.added() == 0 ? obstacle : absl::OkStatus();
 }
 
 }  // namespace
@@ -163,10 +137,10 @@ void Act::NoteRemoved(const v1::ItemAmount& amount, int64_t quantity) const {
   if (quantity == 0) return;
   result.set_consumed(result.consumed() + quantity);
   for (v1::ItemAmount& removed : *result.mutable_removed()) {
-    if (IsKind(removed, amount.item_id(), amount.attributes()))
+    if (IsLike(removed, amount.item_id(), amount.attributes()))
       return removed.set_quantity(removed.quantity() + quantity);
   }
-  *result.add_removed() = Amount(amount.item_id(), amount.attributes(), quantity);
+  *result.add_removed() = Amount(amount.item_id(), WithoutEmptyValues(amount.attributes()), quantity);
 }
 
 absl::Status RunOperation(const Act& act) {

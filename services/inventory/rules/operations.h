@@ -32,6 +32,9 @@ struct Act {
 // Any kind but a creation or a transfer. The inventory must exist and not be deleted.
 absl::Status RunOperation(const Act& act);
 
+// Empties the inventory, which takes destroy_contents, and marks it deleted.
+absl::Status RunDelete(const Act& act);
+
 // The second half of a transfer: lets the parcels that were taken from the act's inventory into `target`.
 absl::Status Deliver(const Act& act, const std::vector<Parcel>& parcels, Draft& target);
 

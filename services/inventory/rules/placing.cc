@@ -18,61 +18,84 @@ int64_t TopUp(Draft& draft, const v1::Stack& stack, int64_t max_stack, int64_t q
   return taken;
 }
 
-absl::Status Mail(Draft& draft, const v1::Item& item, const Attributes& attributes, int64_t quantity) {
-  if (quantity == 0) return absl::OkStatus();
-  const int64_t total = CountMail(draft.inventory(), item.item_id(), attributes) + quantity;
-  if (total > kMaxQuantity) {
-    return WouldPassLimit("the mailbox of " + Quoted(draft.id()), total, kMaxQuantity, item.item_id());
+// Those of the entry that these would join, or else of a new one.
+Attributes MailAttributes(const Draft& draft, const v1::Item& item, const Attributes& attributes) {
+  for (const v1::ItemAmount& entry : draft.inventory().mailbox()) {
+    if (IsLike(entry, item.item_id(), attributes)) return entry.attributes();
   }
-  draft.AddMail(item.item_id(), attributes, quantity);
-  const int entries = draft.inventory().mailbox_size();
-  if (entries <= kMaxMailboxEntries) return absl::OkStatus();
-  return WouldPassLimit("the mailbox of " + Quoted(draft.id()), entries, kMaxMailboxEntries, "entries");
+  return WithoutEmptyValues(attributes);
 }
 
-absl::Status NoRoom(const Draft& draft, int slot, const v1::Item& item, const Attributes& attributes,
-                    int64_t room, int64_t needed) {
-  const v1::Stack* in_the_way = StackAt(draft.inventory(), slot);
-  if (in_the_way == nullptr || IsKind(*in_the_way, item.item_id(), attributes)) {
-    return InventoryFull(draft.id(), item.item_id() + (slot == 0 ? "" : absl::StrCat(" in slot ", slot)),
-                         room, needed);
-  }
-  return SlotOccupied(draft.id(), slot, Printable(Describe(in_the_way->item_id(), in_the_way->attributes())),
-                      "nothing but a whole stack from another slot can take its place");
+absl::Status Mail(Draft& draft, const v1::Item& item, const Attributes& given, int64_t quantity) {
+  if (quantity == 0) return absl::OkStatus();
+  const auto too_much = [&draft](int64_t actual, int64_t limit, absl::string_view unit) {
+    return WouldPassLimit("the mailbox of " + Quoted(draft.id()), actual, limit, unit);
+  };
+  const Attributes attributes = MailAttributes(draft, item, given);
+  const int64_t total = CountMail(draft.inventory(), item.item_id(), attributes) + quantity;
+  if (total > kMaxQuantity) return too_much(total, kMaxQuantity, item.item_id());
+  draft.AddMail(item.item_id(), attributes, quantity);
+  const int entries = draft.inventory().mailbox_size();
+  if (entries > kMaxMailboxEntries) return too_much(entries, kMaxMailboxEntries, "entries");
+  if (draft.mail_budget().Fits()) return absl::OkStatus();
+  return too_much(draft.mail_budget().used(), kMaxHeldAttributeBytes, "bytes of attributes");
+}
+
+// Starts a stack in an empty slot with up to `quantity` of the load, and gives how many it took.
+int64_t OpenStack(Draft& draft, int slot, const Load& load, int64_t quantity) {
+  const Attributes attributes = WithoutEmptyValues(load.attributes);
+  if (!draft.slot_budget().Fits(BudgetCost(attributes))) return 0;
+  const int64_t taken = load.whole_stack ? quantity : std::min(quantity, load.item.max_stack());
+  draft.PutSlot(slot, load.item.item_id(), attributes, taken);
+  return taken;
 }
 
 }  // namespace
 
-int64_t Fill(Draft& draft, const v1::Item& item, const Attributes& attributes, int64_t quantity) {
-  int64_t left = quantity;
+int64_t Fill(Draft& draft, const Load& load) {
+  int64_t left = load.quantity;
   for (const v1::Stack& stack : draft.inventory().stacks()) {
-    if (left == 0) return quantity;
-    if (IsKind(stack, item.item_id(), attributes)) left -= TopUp(draft, stack, item.max_stack(), left);
+    if (left == 0) return load.quantity;
+    if (IsLike(stack, load.item.item_id(), load.attributes))
+      left -= TopUp(draft, stack, load.item.max_stack(), left);
   }
   for (int slot = 0; left > 0 && (slot = FirstEmptySlot(draft.inventory(), slot + 1)) != 0;) {
-    left -= FillSlot(draft, slot, item, attributes, left);
+    const int64_t taken = OpenStack(draft, slot, load, left);
+    if (taken == 0) break;
+    left -= taken;
   }
-  return quantity - left;
+  return load.quantity - left;
 }
 
-int64_t FillSlot(Draft& draft, int slot, const v1::Item& item, const Attributes& attributes,
-                 int64_t quantity) {
-  if (const v1::Stack* stack = StackAt(draft.inventory(), slot)) {
-    return IsKind(*stack, item.item_id(), attributes) ? TopUp(draft, *stack, item.max_stack(), quantity) : 0;
-  }
-  const int64_t taken = std::min(quantity, item.max_stack());
-  draft.PutSlot(slot, item.item_id(), attributes, taken);
-  return taken;
+int64_t FillSlot(Draft& draft, int slot, const Load& load) {
+  const v1::Stack* stack = StackAt(draft.inventory(), slot);
+  if (stack == nullptr) return OpenStack(draft, slot, load, load.quantity);
+  if (!IsLike(*stack, load.item.item_id(), load.attributes)) return 0;
+  return TopUp(draft, *stack, load.item.max_stack(), load.quantity);
 }
 
-absl::StatusOr<Arrival> Arrive(Draft& draft, const v1::Operation& operation, const v1::Item& item,
-                               const Attributes& attributes, int64_t quantity) {
+absl::Status NoRoom(const Draft& draft, int slot, const Load& load, int64_t room) {
+  const std::string& item_id = load.item.item_id();
+  const v1::Stack* in_the_way = StackAt(draft.inventory(), slot);
+  if (in_the_way == nullptr) {
+    return FirstEmptySlot(draft.inventory()) == 0
+               ? InventoryFull(draft.id(), item_id, room, load.quantity)
+               : AttributesFull(draft.id(), item_id, room, load.quantity, kMaxHeldAttributeBytes);
+  }
+  if (IsLike(*in_the_way, item_id, load.attributes))
+    return StackFull(draft.id(), slot, item_id, load.item.max_stack(), room, load.quantity);
+  return SlotOccupied(draft.id(), slot, Printable(Describe(in_the_way->item_id(), in_the_way->attributes())),
+                      "nothing but a whole stack from another slot can take its place");
+}
+
+absl::StatusOr<Arrival> Arrive(Draft& draft, const v1::Operation& operation, const Load& load) {
+  const auto& [item, attributes, quantity, whole_stack] = load;
   const int slot = operation.to_slot();
   LK_RETURN_IF_ERROR(CheckSlot(draft.inventory(), slot));
   const auto [allowed, objection] = Admit(draft.inventory(), item, quantity);
+  const Load admitted{item, attributes, allowed, whole_stack && allowed == quantity};
   Arrival arrival;
-  arrival.added =
-      slot == 0 ? Fill(draft, item, attributes, allowed) : FillSlot(draft, slot, item, attributes, allowed);
+  arrival.added = slot == 0 ? Fill(draft, admitted) : FillSlot(draft, slot, admitted);
 
   // What a condition keeps out is not overflow: only a grant that skips conditions mails it.
   if (operation.skip_conditions()) {
@@ -83,7 +106,7 @@ absl::StatusOr<Arrival> Arrive(Draft& draft, const v1::Operation& operation, con
   if (operation.overflow() == v1::OVERFLOW_MAILBOX) {
     arrival.mailed += allowed - arrival.added;
   } else if (arrival.added < allowed && arrival.obstacle.ok()) {
-    arrival.obstacle = NoRoom(draft, slot, item, attributes, arrival.added, allowed);
+    arrival.obstacle = NoRoom(draft, slot, admitted, arrival.added);
   }
   arrival.remaining = quantity - arrival.added - arrival.mailed;
   if (operation.overflow() != v1::OVERFLOW_LEAVE) LK_RETURN_IF_ERROR(arrival.obstacle);
@@ -103,15 +126,15 @@ absl::Status PutBack(Draft& draft, const Parcel& origin, const v1::Item& item, c
       draft.PutSlot(origin.slot, item.item_id(), attributes, quantity);
       return absl::OkStatus();
     }
-    if (IsKind(*stack, item.item_id(), attributes)) {
+    if (IsLike(*stack, item.item_id(), attributes)) {
       // A stack that was above a lowered max_stack may regain its own size, but lends it to no other item.
       const int64_t former_size =
-          IsKind(origin.amount, item.item_id(), attributes) ? origin.source_quantity : 0;
+          IsLike(origin.amount, item.item_id(), attributes) ? origin.source_quantity : 0;
       placed = TopUp(draft, *stack, std::max(item.max_stack(), former_size), quantity);
     }
   }
-  placed += Fill(draft, item, attributes, quantity - placed);
-  return placed == quantity ? absl::OkStatus() : InventoryFull(draft.id(), item.item_id(), placed, quantity);
+  placed += Fill(draft, {item, attributes, quantity - placed, origin.is_whole_stack()});
+  return placed == quantity ? absl::OkStatus() : NoRoom(draft, 0, {item, attributes, quantity}, placed);
 }
 
 }  // namespace lairkeep::inventory

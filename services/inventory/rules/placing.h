@@ -9,13 +9,25 @@
 
 namespace lairkeep::inventory {
 
-// Tops up like stacks in slot order, then opens the lowest empty slots. Gives how many fitted. Its time
-// follows the number of slots, never the quantity. It checks no condition.
-int64_t Fill(Draft& draft, const v1::Item& item, const Attributes& attributes, int64_t quantity);
+// Items on their way into slots.
+struct Load {
+  const v1::Item& item;
+  const Attributes& attributes;
+  int64_t quantity;
+  // They were all of one stack. Such a load is never split to fit a lowered max_stack: what like stacks do
+  // not take goes into one slot.
+  bool whole_stack = false;
+};
+
+// Tops up like stacks in slot order, then opens the lowest empty slots while the attributes fit. Gives how
+// many fitted. Its time follows the number of slots, never the quantity. It checks no condition.
+int64_t Fill(Draft& draft, const Load& load);
 
 // The same for one slot, which must exist.
-int64_t FillSlot(Draft& draft, int slot, const v1::Item& item, const Attributes& attributes,
-                 int64_t quantity);
+int64_t FillSlot(Draft& draft, int slot, const Load& load);
+
+// Why only `room` of the load fitted, just after FillSlot, or after Fill with a `slot` of 0.
+absl::Status NoRoom(const Draft& draft, int slot, const Load& load, int64_t room);
 
 struct Arrival {
   int64_t added = 0;
@@ -28,8 +40,7 @@ struct Arrival {
 // Lets items in as far as the accepted tags, max_held and room allow, by the operation's `to_slot`,
 // `overflow` and `skip_conditions`. Fails unless the operation lets the rest remain. The caller refuses if
 // nothing at all arrived.
-absl::StatusOr<Arrival> Arrive(Draft& draft, const v1::Operation& operation, const v1::Item& item,
-                               const Attributes& attributes, int64_t quantity);
+absl::StatusOr<Arrival> Arrive(Draft& draft, const v1::Operation& operation, const Load& load);
 
 // Returns items to where `origin` came from or, if that is now taken, wherever they fit. It checks no
 // condition.

@@ -1,7 +1,5 @@
 #include "inventory/rules/transaction.h"
 
-#include <google/protobuf/io/coded_stream.h>
-
 #include <algorithm>
 
 #include "common/base/status.h"
@@ -28,17 +26,11 @@ absl::Status CheckOwner(const Draft& draft, absl::string_view field, const std::
   return OwnerMismatch(draft.id(), field);
 }
 
-// The version is left out, so that an inventory at the limit can still be emptied when its version grows a
-// byte.
+// A new stack is opened only if its attributes fit. This catches what a patch or a swap adds.
 absl::Status CheckSize(const Draft& draft) {
-  if (!draft.touched()) return absl::OkStatus();
-  const int64_t version = draft.inventory().version();
-  const size_t version_bytes =
-      version == 0 ? 0 : 1 + google::protobuf::io::CodedOutputStream::VarintSize64(version);
-  const size_t bytes = draft.inventory().ByteSizeLong() - version_bytes;
-  return bytes <= kMaxInventoryBytes
-             ? absl::OkStatus()
-             : WouldPassLimit(Quoted(draft.id()), bytes, kMaxInventoryBytes, "encoded bytes");
+  if (draft.slot_budget().Fits()) return absl::OkStatus();
+  return WouldPassLimit("the stacks of " + Quoted(draft.id()), draft.slot_budget().used(),
+                        kMaxHeldAttributeBytes, "bytes of attributes");
 }
 
 // One transaction's run, from the first operation to the last arrival.
@@ -127,11 +119,8 @@ class Run {
       return absl::OkStatus();
     }
     LK_RETURN_IF_ERROR(RunOperation(act));
-    // Attributes are copied into every stack that they reach: stop before later operations work on the
-    // excess.
-    const bool may_swell = !operation.attributes().empty() || !operation.set_attributes().empty() ||
-                           operation.kind() == v1::OPERATION_KIND_CLAIM;
-    return may_swell && index + 1 < operations_.size() ? CheckSize(act.draft) : absl::OkStatus();
+    // A patch is copied into every stack that it reaches: stop before later operations work on the excess.
+    return CheckSize(act.draft);
   }
 
   absl::Status Land(const InTransit& transfer) {

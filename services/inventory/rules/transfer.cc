@@ -40,13 +40,25 @@ absl::Status SwapIn(const Act& act, const Parcel& parcel, const v1::Item& item, 
 }
 
 // A refusal tells of the whole transfer, not of the one parcel that met it.
-absl::Status ForWholeTransfer(const absl::Status& obstacle, const Act& act,
+absl::Status ForWholeTransfer(const absl::Status& obstacle, const Act& act, const v1::Item& item,
                               const std::vector<Parcel>& parcels, const Draft& target, int64_t held_before) {
   if (TokenOf(obstacle) != "INVENTORY_FULL" || parcels.size() == 1 || act.operation.to_slot() != 0)
     return obstacle;
-  const std::string& item_id = parcels[0].amount.item_id();
-  return InventoryFull(target.id(), item_id, CountHeld(target.inventory(), item_id) - held_before,
-                       TotalOf(parcels));
+  return NoRoom(target, 0, {item, parcels[0].amount.attributes(), TotalOf(parcels)},
+                CountHeld(target.inventory(), item.item_id()) - held_before);
+}
+
+bool Swaps(const v1::Operation& operation, const std::vector<Parcel>& parcels, const v1::Item& item,
+           const Draft& target) {
+  const v1::Stack* there = StackAt(target.inventory(), operation.to_slot());
+  const v1::ItemAmount& sent = parcels[0].amount;
+  if (there == nullptr || parcels.size() > 1 || !parcels[0].is_whole_stack() ||
+      IsLike(*there, item.item_id(), sent.attributes())) {
+    return false;
+  }
+  // A grant mails what the target keeps out, so that displaces nothing.
+  const int64_t gain = sent.quantity() - (there->item_id() == item.item_id() ? there->quantity() : 0);
+  return !operation.skip_conditions() || Admit(target.inventory(), item, gain).objection.ok();
 }
 
 }  // namespace
@@ -56,20 +68,16 @@ absl::Status Deliver(const Act& act, const std::vector<Parcel>& parcels, Draft& 
   LK_ASSIGN_OR_RETURN(const v1::Item* item, act.ItemOf(parcels[0].amount));
   if (target.inventory().deleted())
     return DeletedBeforeArrival(target.id(), item->item_id(), TotalOf(parcels));
-  const v1::Stack* there = StackAt(target.inventory(), act.operation.to_slot());
-  if (there != nullptr && parcels.size() == 1 && parcels[0].is_whole_stack() &&
-      !IsKind(*there, item->item_id(), parcels[0].amount.attributes())) {
-    return SwapIn(act, parcels[0], *item, target);
-  }
+  if (Swaps(act.operation, parcels, *item, target)) return SwapIn(act, parcels[0], *item, target);
 
   const int64_t held_before = CountHeld(target.inventory(), item->item_id());
   std::vector<int64_t> remaining;
   absl::Status obstacle;
   for (const Parcel& parcel : parcels) {
     const v1::ItemAmount& amount = parcel.amount;
-    const absl::StatusOr<Arrival> arrival =
-        Arrive(target, act.operation, *item, amount.attributes(), amount.quantity());
-    if (!arrival.ok()) return ForWholeTransfer(arrival.status(), act, parcels, target, held_before);
+    const absl::StatusOr<Arrival> arrival = Arrive(
+        target, act.operation, {*item, amount.attributes(), amount.quantity(), parcel.is_whole_stack()});
+    if (!arrival.ok()) return ForWholeTransfer(arrival.status(), act, *item, parcels, target, held_before);
     obstacle.Update(arrival->obstacle);
     remaining.push_back(arrival->remaining);
     act.NoteRemoved(amount, arrival->added + arrival->mailed);
@@ -77,7 +85,7 @@ absl::Status Deliver(const Act& act, const std::vector<Parcel>& parcels, Draft& 
     act.result.set_mailed(act.result.mailed() + arrival->mailed);
     act.result.set_remaining(act.result.remaining() + arrival->remaining);
   }
-  if (act.result.consumed() == 0) return ForWholeTransfer(obstacle, act, parcels, target, held_before);
+  if (act.result.consumed() == 0) return ForWholeTransfer(obstacle, act, *item, parcels, target, held_before);
   NoteTransfer(act.draft, target, item->item_id(), act.result.consumed());
   for (size_t i = 0; i < parcels.size(); ++i) {
     LK_RETURN_IF_ERROR(PutBack(act.draft, parcels[i], *item, parcels[i].amount.attributes(), remaining[i]));

@@ -19,6 +19,7 @@ absl::Status CheckUnusedFields(const v1::Operation& operation) {
   const bool transfer = kind == v1::OPERATION_KIND_TRANSFER;
   const bool patch = kind == v1::OPERATION_KIND_SET_ATTRIBUTES;
   const bool create = kind == v1::OPERATION_KIND_CREATE;
+  const bool claim = kind == v1::OPERATION_KIND_CLAIM;
   const bool takes = transfer || kind == v1::OPERATION_KIND_REMOVE || kind == v1::OPERATION_KIND_REQUIRE;
   const bool chooses = takes || move || patch;
   const struct {
@@ -26,10 +27,11 @@ absl::Status CheckUnusedFields(const v1::Operation& operation) {
     bool given;
     bool read;
   } fields[] = {
-      {"item_id", !operation.item_id().empty(), add || chooses || kind == v1::OPERATION_KIND_CLAIM},
+      {"item_id", !operation.item_id().empty(), add || chooses || claim},
       {"quantity", operation.quantity() != 0, add || chooses},
       {"attributes", !operation.attributes().empty(), add || chooses},
       {"slot", operation.slot() != 0, chooses},
+      {"any_attributes", operation.any_attributes(), chooses},
       {"up_to", operation.up_to(), chooses && kind != v1::OPERATION_KIND_REQUIRE},
       {"from_mailbox", operation.from_mailbox(), takes},
       {"to_inventory_id", !operation.to_inventory_id().empty(), transfer},
@@ -37,6 +39,9 @@ absl::Status CheckUnusedFields(const v1::Operation& operation) {
       {"to_expected_owner_id", !operation.to_expected_owner_id().empty(), transfer},
       {"destroy_contents", operation.destroy_contents(), kind == v1::OPERATION_KIND_DELETE},
       {"to_slot", operation.to_slot() != 0, add || move || transfer},
+      {"overflow", operation.overflow() != v1::OVERFLOW_UNSPECIFIED, add || move || transfer || claim},
+      {"context", !operation.context().empty(), add},
+      {"skip_conditions", operation.skip_conditions(), add || transfer},
       {"set_attributes", !operation.set_attributes().empty(), patch},
       {"owner_id", !operation.owner_id().empty(), create},
       {"accepted_tags", !operation.accepted_tags().empty(), create},

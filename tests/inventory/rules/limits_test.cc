@@ -71,33 +71,62 @@ TEST_F(Rules, AMailboxHasAtMost1000EntriesOfTheLargestQuantity) {
             R"(LIMIT_REACHED: operations[0]: the mailbox of "a" would have 1001 entries; the limit is 1000)");
 }
 
-TEST_F(Rules, AnInventoryFillsToItsLastByteAndCanThenBeEmptied) {
-  Given(Create("a", 200) + Add("a", 96, "sword", Pair("attributes", "k", std::string(2010, 'x'))));
-  const auto axe_of = [](size_t bytes) {
-    return Add("a", 1, "axe", Pair("attributes", "k", std::string(bytes, 'x')));
-  };
-  // The version's 2 bytes do not count; the axe's stack takes 21 besides its text.
-  const size_t room = kMaxInventoryBytes - (bags["a"].ByteSizeLong() - 2) - 21;
-  EXPECT_EQ(Try(axe_of(room + 1)), kReached);
-  EXPECT_THAT(status.ToString(), testing::HasSubstr("196609 encoded bytes; the limit is 196608"));
-  EXPECT_EQ(Try(axe_of(room)), "OK");
-  bags["a"].set_version(1'000'000);
-  EXPECT_EQ(Try(Op("MOVE", "a", "slot: 1 to_slot: 100")), "OK");
+// With its key and the 8 bytes more, it counts for `cost` bytes.
+std::string Costing(size_t cost, const std::string& key = "k") {
+  return Pair("attributes", key, std::string(cost - key.size() - 8, 'x'));
 }
 
-TEST_F(Rules, ATransactionsResultsHaveAtMost512KiB) {
+TEST_F(Rules, F_S5_AThousandSwordsFitInTheSlotsAndAThousandMoreInTheMailbox) {
+  Given(Create("a", 1000) + Add("a", 1000, "sword", Costing(524)));
+  std::string loot;
+  for (int i = 0; i < 1000; ++i) loot += Add("a", 1, "sword", kMail + Costing(524, absl::StrCat(i)));
+  Given(loot);
+  EXPECT_EQ(bags["a"].stacks_size(), 1000);
+  EXPECT_EQ(bags["a"].mailbox_size(), 1000);
+  Given(Op("DELETE", "a", kDestroy));
+  EXPECT_EQ(applied.results[0].consumed(), 2000);
+  EXPECT_EQ(applied.results[0].removed_size(), 1001);
+}
+
+TEST_F(Rules, F_S5_WhatTheSlotsHaveNoBytesForIsOverflow) {
+  Given(Create("a", 300) + Add("a", 257, "sword", Costing(2048) + kLeave));
+  EXPECT_EQ(Result(1), "added: 256 remaining: 1");
+  EXPECT_EQ(Try(Add("a", 1, "axe", kFire)), kFull);
+  EXPECT_THAT(status.ToString(), testing::HasSubstr("attributes would pass the limit of 524288 bytes"));
+  EXPECT_EQ(Try(Op("SET_ATTRIBUTES", "a", "slot: 1" + Pair("set_attributes", "j", "1"))), kReached);
+  EXPECT_THAT(status.ToString(), testing::HasSubstr("524298 bytes of attributes; the limit is 524288"));
+
+  Given(Add("a", 1, "axe", kFire + kMail) + Add("a", 25, "potion") + Op("MOVE", "a", "slot: 1 to_slot: 300"));
+  EXPECT_EQ(Result(), "mailed: 1");
+  EXPECT_EQ(Try(Op("CLAIM", "a")), kFull);
+  Given(Op("REMOVE", "a", "slot: 2 quantity: 1") + Op("CLAIM", "a"));
+  EXPECT_EQ(Result(1), "added: 1");
+}
+
+TEST_F(Rules, F_S5_TheMailboxHasABudgetOfItsOwn) {
+  std::string loot;
+  for (int i = 0; i < 256; ++i) loot += Add("a", 1, "sword", kMail + Costing(2048, absl::StrCat(i)));
+  Given(Create("a", 1) + Add("a", 1, "axe", kFire) + loot);
+  EXPECT_EQ(Try(Add("a", 1, "sword", kMail + Costing(10))), kReached);
+  EXPECT_THAT(status.ToString(), testing::HasSubstr("524298 bytes of attributes; the limit is 524288"));
+  Given(Add("a", 1, "sword", kMail + Costing(2048, "7")) + Add("a", 1, "sword", kMail));
+  Given(Remove("a", 1, "sword", "from_mailbox: true" + Costing(2048, "8")) +
+        Add("a", 1, "sword", kMail + Costing(2048)));
+}
+
+TEST_F(Rules, ATransactionsResultsHaveAtMost1536KiB) {
   const auto sword_passes = [](size_t bytes) {
     const std::string attributes = Pair("attributes", "k", std::string(bytes, 'x'));
     return Add("a", 1, "sword", attributes) + Remove("a", 1, "sword", attributes);
   };
-  const std::string most = AtSize("<" + sword_passes(2000) + ">", 258);
+  const std::string most = AtSize("<" + sword_passes(2000) + ">", 776);
   Given(Create("a", 1));
   Given(most + sword_passes(200));
-  size_t room = 512 << 10;
+  size_t room = 1536 << 10;
   for (const v1::OperationResult& result : applied.results) room -= result.ByteSizeLong();
   EXPECT_EQ(Try(most + sword_passes(200 + room)), "OK");
   EXPECT_EQ(Try(most + sword_passes(201 + room)), kReached);
-  EXPECT_THAT(status.ToString(), testing::HasSubstr("524289 bytes; the limit is 524288"));
+  EXPECT_THAT(status.ToString(), testing::HasSubstr("1572865 bytes; the limit is 1572864"));
 }
 
 }  // namespace

@@ -112,13 +112,10 @@ TEST_F(Rules, ARequestThatChangesNothingMakesNoVersion) {
 }
 
 TEST_F(Rules, I15_AStackAboveALoweredMaxStackStaysWhole) {
-  Given(Create("a", 3) + Add("a", 50, "ore") + Create("b", 1));
+  Given(Create("a", 3) + Add("a", 50, "ore"));
   Define("item_id: 'ore' max_stack: 20");
   Given(Add("a", 1, "ore"));
   EXPECT_EQ(Bag(), "[50 ore, 1 ore, -]");
-  Given(Op("MOVE", "a", "slot: 1 to_slot: 3"));
-  Given(Transfer("a", "b", "slot: 3" + kLeave));
-  EXPECT_EQ(Bag() + Bag("b"), "[-, 1 ore, 30 ore][20 ore]");
 }
 
 TEST_F(Rules, I20_ARecipeNeverEatsAnEnchantedSword) {

@@ -91,7 +91,8 @@ std::string RandomOperation() {
   const std::string ids[] = {"a", "b", "c"}, items[] = {"potion", "sword", "ring"};
   const int first = upto(2);
   const std::string &id = ids[first], &other = ids[(first + 1 + upto(1)) % 3];
-  const std::string some = Some(1 + upto(upto(1) == 0 ? 1 : 14), items[upto(2)]) + maybe(kFire);
+  const std::string some = Some(1 + upto(upto(1) == 0 ? 1 : 14), items[upto(2)]) + maybe(kFire) +
+                           maybe(Pair("attributes", "maker", ""));
   const std::string slot = absl::StrCat(" slot: ", 1 + upto(3), " quantity: ", upto(1) * upto(4));
   const std::string chosen = (upto(1) == 0 ? slot : some + maybe(" any_attributes: true")) + " up_to: true";
   const std::string arrival =
@@ -141,6 +142,7 @@ TEST(Transactions, WhateverIsAskedItemsAreConservedAndStacksStayLegal) {
         for (const auto& entry : bag.mailbox()) unaccounted[entry.item_id()] -= entry.quantity();
         for (const auto& stack : bag.stacks()) {
           RC_ASSERT(stack.quantity() >= 1 && stack.quantity() <= limit.at(stack.item_id()));
+          RC_ASSERT(!HasEmptyValue(stack.attributes()));
           unaccounted[stack.item_id()] -= stack.quantity();
         }
       }

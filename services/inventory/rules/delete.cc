@@ -1,0 +1,40 @@
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "inventory/rules/errors.h"
+#include "inventory/rules/operations.h"
+
+namespace lairkeep::inventory {
+
+absl::Status RunDelete(const Act& act) {
+  const v1::Inventory before = act.draft.inventory();
+  // By kind, since searching the result for each of 2,000 entries would be slow.
+  absl::flat_hash_map<std::string, v1::ItemAmount*> reported;
+  const auto destroy = [&](const auto& held) {
+    const Attributes attributes = WithoutEmptyValues(held.attributes());
+    v1::ItemAmount*& entry = reported[KindKey(held.item_id(), attributes)];
+    if (entry == nullptr) {
+      entry = act.result.add_removed();
+      *entry = Amount(held.item_id(), attributes, 0);
+    }
+    entry->set_quantity(entry->quantity() + held.quantity());
+    act.result.set_consumed(act.result.consumed() + held.quantity());
+    act.draft.NoteFlow(v1::FLOW_KIND_REMOVED, held.item_id(), held.quantity());
+  };
+  for (const v1::Stack& stack : before.stacks()) {
+    act.draft.PutSlot(stack.slot(), stack.item_id(), stack.attributes(), 0);
+    destroy(stack);
+  }
+  for (const v1::ItemAmount& entry : before.mailbox()) {
+    act.draft.AddMail(entry.item_id(), entry.attributes(), -entry.quantity());
+    destroy(entry);
+  }
+  act.draft.MarkDeleted();
+  if (act.result.removed().empty() || act.operation.destroy_contents()) return absl::OkStatus();
+  const v1::ItemAmount& first = act.result.removed(0);
+  return InventoryNotEmpty(act.draft.id(), absl::StrCat(first.quantity(), " ", first.item_id()),
+                           act.result.removed_size());
+}
+
+}  // namespace lairkeep::inventory
