@@ -18,7 +18,7 @@ mkdir -p "$work"
 # One unit, so that each build parses the library headers once.
 printf '#include "%s"\n' services/combat/{tree,sim,content,bots}/*.cc tests/combat/{harness,determinism}/*.cc \
   >"$work/all.cc"
-read -ra libraries <<<"$(pkg-config --libs protobuf yaml-cpp absl_statusor absl_strings absl_str_format absl_flat_hash_map)"
+read -ra libraries <<<"$(pkg-config --libs protobuf yaml-cpp icu-uc fmt absl_statusor absl_strings absl_str_format absl_flat_hash_map)"
 cache=$(command -v ccache || true)
 
 check() {
@@ -28,7 +28,7 @@ check() {
   ${cache:+"$cache"} "$compiler" "$level" -std=c++20 -DNDEBUG -ffp-contract=off -march=native -I. -Iservices \
     -isystem "$build/generated" -c "$work/all.cc" -o "$program.o"
   "$compiler" "$program.o" "$build"/services/combat/libcombat_{model,save}_proto.a \
-    "$build/services/common/libcommon_base.a" "${libraries[@]}" -o "$program"
+    "$build"/services/common/libcommon_{text,base}.a "${libraries[@]}" -o "$program"
   local report status=0
   report=$("$program") || status=$?
   printf '%s %s\n%s\n' "$compiler" "$level" "$report"

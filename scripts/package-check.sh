@@ -22,7 +22,7 @@ cmake -S prefix/share/lairkeep/examples/game_server -B example -G Ninja --log-le
   -DCMAKE_PREFIX_PATH="$scratch/prefix" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wno-missing-field-initializers -Werror" >/dev/null
 expect "lairkeep_DIR:PATH=$scratch/prefix/" example/CMakeCache.txt
 cmake --build example
-if nm --undefined-only --demangle prefix/lib*/liblairkeep_client.a | grep -E 'pqxx|spdlog|prometheus| PQ|gpr_set_log|SetLogHandler'; then
+if nm --undefined-only --demangle prefix/lib*/liblairkeep_client.a | grep -E 'pqxx|spdlog|fmt::|icu_|ucnv_|prometheus| PQ|gpr_set_log|SetLogHandler'; then
   echo "the client library needs the symbols above, which only a service should" && exit 1
 fi
 

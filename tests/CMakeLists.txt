@@ -17,6 +17,7 @@ add_subdirectory(bench)
 
 lairkeep_test(cli_e2e_test e2e/cli DEPS inventory_rpc test_support)
 add_dependencies(cli_e2e_test lairkeep)
+target_compile_definitions(cli_e2e_test PRIVATE LAIRKEEP_BINARY="${PROJECT_BINARY_DIR}/lairkeep")
 add_subdirectory(faults)
 add_subdirectory(client)
 lairkeep_test(bench_e2e_test e2e/bench DEPS test_support)

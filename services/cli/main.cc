@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -70,14 +73,26 @@ int Main(int argc, char** argv) {
   return 2;
 }
 
+// Otherwise the next file or socket to be opened would take a closed stream's number, and get its output.
+void HoldClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDONLY);
+  }
+}
+
 }  // namespace
 }  // namespace lairkeep::cli
 
 int main(int argc, char** argv) {
   try {
-    return lairkeep::cli::Main(argc, argv);
+    lairkeep::cli::HoldClosedStreams();
+    const int code = lairkeep::cli::Main(argc, argv);
+    // A stream remembers any write that failed.
+    if (std::cout.flush()) return code;
+    std::cerr << "lairkeep: cannot write to standard output, so the output is incomplete\n";
+    return code == 0 ? 1 : code;
   } catch (const std::exception& error) {
-    std::cerr << "lairkeep: " << error.what() << '\n';
+    std::cerr << "lairkeep: " << lairkeep::Printable(error.what()) << '\n';
     return 1;
   }
 }

@@ -3,7 +3,7 @@ lairkeep_proto(combat_model_proto FILES lairkeep/combat/v1/diagnostic.proto lair
 lairkeep_library(combat_tree tree)
 lairkeep_proto(combat_save_proto ROOT ${PROJECT_SOURCE_DIR}/services FILES combat/sim/save.proto)
 lairkeep_library(combat_sim sim combat_tree combat_model_proto combat_save_proto common_base)
-lairkeep_library(combat_content content combat_sim PkgConfig::YAML)
+lairkeep_library(combat_content content combat_sim common_text PkgConfig::YAML)
 lairkeep_library(combat_bots bots combat_sim)
 lairkeep_library(combat_balance balance combat_bots combat_content)
 lairkeep_library(combat_report report combat_balance common_embedded nlohmann_json::nlohmann_json OpenSSL::Crypto)

@@ -1,6 +1,10 @@
 lairkeep_library(common_base base absl::status absl::statusor absl::strings absl::time absl::flat_hash_map
                  absl::flat_hash_set absl::inlined_vector absl::str_format Threads::Threads)
 
+# Apart from common_base, so that the client library links neither ICU nor fmt.
+lairkeep_library(common_text text common_base)
+target_link_libraries(common_text PRIVATE ICU::uc fmt::fmt)
+
 lairkeep_library(common_embedded embedded common_base)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/migrations/*.sql ${PROJECT_SOURCE_DIR}/content/*.csv ${PROJECT_SOURCE_DIR}/content/*.yaml
@@ -16,9 +20,9 @@ add_custom_command(
 target_sources(common_embedded PRIVATE ${LAIRKEEP_GENERATED}/embedded.cc)
 
 lairkeep_library(common_telemetry telemetry common_base PkgConfig::PROMETHEUS)
-target_link_libraries(common_telemetry PRIVATE spdlog::spdlog)
+target_link_libraries(common_telemetry PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
 
-lairkeep_library(common_auth auth common_base OpenSSL::Crypto)
+lairkeep_library(common_auth auth common_base common_text OpenSSL::Crypto)
 target_link_libraries(common_auth PRIVATE nlohmann_json::nlohmann_json)
 
 lairkeep_library(common_channel channel common_base PkgConfig::GRPC)

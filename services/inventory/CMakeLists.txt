@@ -7,7 +7,8 @@ set(LAIRKEEP_CONDITIONS "" CACHE FILEPATH "A C++ file that defines StudioConditi
 add_library(inventory_conditions STATIC $<IF:$<BOOL:${LAIRKEEP_CONDITIONS}>,${LAIRKEEP_CONDITIONS},conditions/none.cc>)
 target_link_libraries(inventory_conditions PUBLIC inventory_rules)
 
-lairkeep_library(inventory_catalog catalog inventory_rules nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+lairkeep_library(inventory_catalog catalog inventory_rules common_text nlohmann_json::nlohmann_json ${RE2_LIBRARY}
+                 ${CSV_LIBRARY})
 lairkeep_library(inventory_store store inventory_catalog inventory_grpc common_postgres common_telemetry absl::hash)
 lairkeep_library(inventory_feed feed inventory_store)
 lairkeep_library(inventory_rpc rpc inventory_feed inventory_operations common_server)

@@ -12,10 +12,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "combat/content/errors.h"
 #include "combat/sim/limits.h"
 #include "common/base/text.h"
+#include "common/text/decode.h"
 
 namespace lairkeep::combat::content {
 namespace {
@@ -138,14 +138,7 @@ class Builder final : public YAML::EventHandler {
   size_t weight_ = 0;
 };
 
-void CheckEncoding(absl::string_view text) {
-  if (absl::StartsWith(text, "\xFF\xFE") || absl::StartsWith(text, "\xFE\xFF") ||
-      absl::StrContains(text.substr(0, 2), '\0')) {
-    throw Refusal{{}, BadEncoding("the file is UTF-16; save it as UTF-8")};
-  }
-  if (const size_t valid = ValidUtf8Prefix(text); valid < text.size()) {
-    throw Refusal{MarkAt(text, valid), BadEncoding("the file is not UTF-8 here; save it as UTF-8")};
-  }
+void CheckControls(absl::string_view text) {
   for (size_t offset = 0; offset < text.size(); ++offset) {
     if (static_cast<unsigned char>(text[offset]) >= ' ' || text[offset] == '\n' || text[offset] == '\t')
       continue;
@@ -188,7 +181,7 @@ std::string Explain(const YAML::Exception& exception, absl::string_view text) {
 }
 
 const Value* Build(Report& report, Document& document) {
-  CheckEncoding(document.text);
+  CheckControls(document.text);
   CheckSpaces(document.text);
   CheckTokenCount(document.text);
   std::istringstream stream(document.text);
@@ -205,8 +198,10 @@ const Value* Build(Report& report, Document& document) {
 void Parse(absl::string_view bytes, Report& report, Document& document) {
   if (bytes.size() > kMaxBossFileBytes)
     return report.Error({}, OverLimit("bytes in the file", kMaxBossFileBytes));
-  document.text =
-      absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  const DecodedText decoded = DecodeText(bytes);
+  document.text = absl::StrReplaceAll(decoded.text, {{"\r\n", "\n"}, {"\r", "\n"}});
+  if (!decoded.problem.empty())
+    return report.Error(MarkAt(document.text, document.text.size()), BadEncoding(decoded.problem));
   try {
     document.root = Build(report, document);
   } catch (const Refusal& refusal) {

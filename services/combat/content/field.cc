@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "combat/content/errors.h"
 #include "combat/sim/limits.h"
+#include "common/base/characters.h"
 #include "common/base/text.h"
 
 namespace lairkeep::combat::content {
@@ -21,7 +22,7 @@ std::string Describe(const Value& value) {
 }
 
 bool IsLine(const std::string& text, size_t max_bytes) {
-  return !text.empty() && text.size() <= max_bytes && Printable(text) == text;
+  return !text.empty() && text.size() <= max_bytes && IsPlainLine(text);
 }
 
 int32_t ToTicks(float seconds) {

@@ -6,10 +6,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 #include "combat/content/compile.h"
 #include "common/base/status.h"
 #include "common/channel/channel.h"
+#include "common/text/decode.h"
 #include "lairkeep/combat/v1/combat_service.grpc.pb.h"
 
 namespace lairkeep::combat {
@@ -61,10 +61,10 @@ absl::StatusOr<v1::Recording> ParseJson(absl::string_view text) {
 }  // namespace
 
 absl::StatusOr<v1::Recording> ParseRecording(absl::string_view bytes) {
-  const absl::string_view text = absl::StripLeadingAsciiWhitespace(absl::StripPrefix(bytes, "\xEF\xBB\xBF"));
+  const DecodedText decoded = DecodeText(bytes);
   v1::Recording recording;
-  if (absl::StartsWith(text, "{")) {
-    LK_ASSIGN_OR_RETURN(recording, ParseJson(text));
+  if (decoded.problem.empty() && absl::StartsWith(absl::StripLeadingAsciiWhitespace(decoded.text), "{")) {
+    LK_ASSIGN_OR_RETURN(recording, ParseJson(decoded.text));
   } else if (!recording.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     recording.Clear();
   }

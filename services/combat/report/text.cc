@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "combat/report/figures.h"
 #include "combat/report/report.h"
 #include "common/base/text.h"
+#include "common/text/table.h"
 
 namespace lairkeep::combat::report {
 namespace {
@@ -35,27 +35,9 @@ std::string Counted(int64_t count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
-size_t Width(const std::string& text) {
-  return static_cast<size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
-}
-
-// After a blank line. The first column is set left and the others right. The first row holds the headings;
-// with no other there is no table.
+// After a blank line. The first row holds the headings; with no other there is no table.
 std::string Table(const std::vector<Row>& rows) {
-  if (rows.size() < 2) return "";
-  std::vector<size_t> widths(rows[0].size());
-  for (const Row& row : rows) {
-    for (size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], Width(row[column]));
-  }
-  std::string text = "\n";
-  for (const Row& row : rows) {
-    std::string line = row[0] + std::string(widths[0] - Width(row[0]), ' ');
-    for (size_t column = 1; column < row.size(); ++column)
-      absl::StrAppend(&line, std::string(2 + widths[column] - Width(row[column]), ' '), row[column]);
-    absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");
-  }
-  return text;
+  return rows.size() < 2 ? "" : "\n" + FormatTable(rows, OtherColumns::kRight);
 }
 
 std::string Headline(const Json& boss) {

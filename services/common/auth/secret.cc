@@ -4,11 +4,11 @@
 #include <memory>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "common/auth/limits.h"
 #include "common/base/files.h"
 #include "common/base/periodic.h"
 #include "common/base/status.h"
+#include "common/text/decode.h"
 
 namespace lairkeep::auth {
 namespace {
@@ -46,11 +46,13 @@ absl::StatusOr<std::string> Secret::Read() const {
     return absl::InvalidArgumentError(
         absl::StrCat(flag, " and ", flag, "-file (or their variables) are both set"));
   }
-  LK_ASSIGN_OR_RETURN(const std::string text, file.empty() ? value : ReadFile(file, kMaxSecretFileBytes));
-  std::string bare(absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF")));
-  if (bare.empty() && given()) return absl::InvalidArgumentError((file.empty() ? flag : file) + " is empty");
-  if (bare.find('\0') == std::string::npos) return bare;
-  return absl::InvalidArgumentError(file + " is not plain text; save it as UTF-8");
+  LK_ASSIGN_OR_RETURN(const std::string bytes, file.empty() ? value : ReadFile(file, kMaxSecretFileBytes));
+  const std::string& source = file.empty() ? flag : file;
+  const auto [text, problem] = DecodeText(bytes);
+  if (!problem.empty()) return absl::InvalidArgumentError(source + " is not plain text; save it as UTF-8");
+  std::string bare(absl::StripAsciiWhitespace(text));
+  if (bare.empty() && given()) return absl::InvalidArgumentError(source + " is empty");
+  return bare;
 }
 
 absl::StatusOr<std::function<std::string()>> FollowKey(const Secret& key) {

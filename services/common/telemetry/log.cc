@@ -5,18 +5,16 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "common/base/clock.h"
 #include "common/base/text.h"
 
 namespace lairkeep {
 namespace {
 
-std::string JsonString(absl::string_view text) {
-  return absl::StrCat("\"", absl::StrReplaceAll(Printable(text), {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
-}
+std::string JsonString(absl::string_view text) { return nlohmann::json(Printable(text)).dump(); }
 
 }  // namespace
 

@@ -2,37 +2,17 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "common/text/table.h"
 #include "inventory/rules/attributes.h"
 
 namespace lairkeep::inventory {
 namespace {
 
-using Table = std::vector<std::vector<std::string>>;
-
-size_t CharacterCount(const std::string& text) {
-  return std::count_if(text.begin(), text.end(), [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
-}
-
-std::string Aligned(Table table) {
-  std::vector<size_t> widths(table[0].size());
-  for (auto& row : table) {
-    for (size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], CharacterCount(row[i] = Printable(row[i])));
-  }
-  std::string text;
-  for (const auto& row : table) {
-    std::string line;
-    for (size_t i = 0; i < row.size(); ++i)
-      absl::StrAppend(&line, row[i], std::string(widths[i] - CharacterCount(row[i]) + 2, ' '));
-    absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");
-  }
-  return text;
-}
+using Table = std::vector<TableRow>;
 
 std::string Holding(const v1::ItemAmount& amount) {
   return amount.quantity() == 0
@@ -91,7 +71,8 @@ std::string ShowInventory(const v1::Inventory& inventory) {
   };
   for (const v1::Stack& stack : inventory.stacks()) add(absl::StrCat(stack.slot()), stack);
   for (const v1::ItemAmount& entry : inventory.mailbox()) add("mailbox", entry);
-  return Printable(title) + "\n" + (table.size() == 1 ? "" : Aligned(std::move(table)));
+  return Printable(title) + "\n" +
+         (table.size() == 1 ? "" : FormatTable(std::move(table), OtherColumns::kLeft));
 }
 
 std::string ShowChanges(const std::vector<v1::Change>& changes) {
@@ -106,7 +87,7 @@ std::string ShowChanges(const std::vector<v1::Change>& changes) {
       table.push_back(std::exchange(row, std::vector<std::string>(5)));
     }
   }
-  return Aligned(std::move(table));
+  return FormatTable(std::move(table), OtherColumns::kLeft);
 }
 
 bool Mentions(const v1::Change& change, const std::string& item_id) {

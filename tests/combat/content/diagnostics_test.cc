@@ -108,12 +108,18 @@ TEST(Diagnostics, NameWhatMakesNoSense) {
   for (const auto& [rest, message] : cases) EXPECT_THAT(DiagnoseRest(rest), Only(message)) << rest;
 }
 
+// Stored bosses are compiled each time, so what is escaped for display must not decide what is accepted.
+TEST(Diagnostics, F_A5_ANameMayStillHoldAnInvisibleCharacter) {
+  EXPECT_THAT(DiagnoseRest("name: Old\u00ADTom\u200F\ntree: {wait: 1}"), IsEmpty());
+}
+
 TEST(Diagnostics, NameWhatIsNotAYamlDocumentInUtf8) {
   EXPECT_THAT(Diagnose("# nothing\n"), Only("the file is empty"));
   EXPECT_THAT(Diagnose("hello"), Only("the file must be a map"));
-  EXPECT_THAT(Diagnose(std::string("\xFF\xFEi\0d\0", 6)), Only("UTF-16"));
+  EXPECT_THAT(Diagnose(std::string("i\0d\0", 4)), Only("UTF-16 with no byte order mark"));
+  EXPECT_THAT(Diagnose(std::string("\xFF\xFEi\0d\0", 6)), Only("the file must be a map"));
   EXPECT_THAT(Diagnose("id: b\nname: Ren\xE9"), Only("2:10: error: BAD_ENCODING"));
-  EXPECT_THAT(Diagnose(std::string("id: b\0", 6)), Only("control character \\x00"));
+  EXPECT_THAT(Diagnose("id: b\x01"), Only("control character \\x01"));
   EXPECT_THAT(DiagnoseRest("tree:\n\twait: 1"), Only("4:1: error: BAD_SYNTAX: indent with plain spaces"));
   EXPECT_THAT(DiagnoseRest("tree: {wait: 1"), Only("BAD_SYNTAX"));
   EXPECT_THAT(Diagnose("id:\u00A0x\nboss: 1"),

@@ -1,9 +1,13 @@
 #include "common/base/text.h"
 
 #include <gtest/gtest.h>
+#include <unicode/uchar.h>
 
+#include "common/base/characters.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
+#include "common/text/decode.h"
+#include "common/text/table.h"
 
 namespace lairkeep {
 namespace {
@@ -31,6 +35,45 @@ TEST(Text, MalformedUtf8IsRefused) {
 TEST(Text, QuotedTextCannotDriveATerminalAndIsCutBetweenCharacters) {
   EXPECT_EQ(Quoted("é\n\x1b\xff"), R"("é\x0a\x1b\xff")");
   EXPECT_EQ(Quoted(std::string(127, 'a') + "背包"), '"' + std::string(127, 'a') + "...\"");
+}
+
+TEST(Text, F_A5_InvisibleCharactersAreEscapedButJoinersInWordsAreNot) {
+  const std::string reversed = {'a', '\xE2', '\x80', '\xAE', 'b'};
+  EXPECT_EQ(Printable(reversed), R"(a\xe2\x80\xaeb)");
+  EXPECT_EQ(Printable("ann\u200D"), R"(ann\xe2\x80\x8d)");
+  for (const char* text : {"می\u200Cخواهم", "👩\u200D🚀", "❤\uFE0F", "שלום"})
+    EXPECT_EQ(Printable(text), text);
+  // An id that is stored must still be reachable.
+  EXPECT_TRUE(CheckId("id", reversed).ok());
+}
+
+TEST(Text, F_A5_WhatIsInvisibleAgreesWithUnicode) {
+  for (UChar32 c = 0; c <= UCHAR_MAX_VALUE; ++c) {
+    const bool ignorable = u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0 &&
+                           u_hasBinaryProperty(c, UCHAR_VARIATION_SELECTOR) == 0;
+    const bool separator = u_charType(c) == U_LINE_SEPARATOR || u_charType(c) == U_PARAGRAPH_SEPARATOR;
+    ASSERT_EQ(IsInvisible(c, 0), ignorable || separator || (c >= 0xFFF9 && c <= 0xFFFB)) << c;
+  }
+}
+
+TEST(Table, F_A5_ColumnsLineUpInChineseAndKorean) {
+  const std::vector<TableRow> rows = {{"item", "n", ""}, {"生命药水", "10", "x"}, {"검", "7", "\u200B"}};
+  EXPECT_EQ(FormatTable(rows, OtherColumns::kLeft),
+            "item      n\n"
+            "生命药水  10  x\n"
+            "검        7   \\xe2\\x80\\x8b\n");
+  EXPECT_EQ(FormatTable({{"a", "수량"}, {"é", "7"}}, OtherColumns::kRight), "a  수량\né     7\n");
+}
+
+TEST(Decode, HonoursAMarkAndOtherwiseReadsUtf8) {
+  using std::string_literals::operator""s;
+  for (const std::string& bytes :
+       {"é"s, "\xEF\xBB\xBFé"s, "\xFF\xFE\xE9\0"s, "\xFE\xFF\0\xE9"s, "\xFF\xFE\0\0\xE9\0\0\0"s}) {
+    EXPECT_EQ(DecodeText(bytes).text + DecodeText(bytes).problem, "é");
+  }
+  for (const char* text : {"", "+/v8AOk-"}) EXPECT_EQ(DecodeText(text).text + DecodeText(text).problem, text);
+  EXPECT_EQ(DecodeText("caf\xE9 noir").text, "caf");
+  EXPECT_NE(DecodeText("caf\xE9 noir").problem, "");
 }
 
 TEST(Status, LocatingAnErrorKeepsItsTokenFirst) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace lairkeep {
+
+using TableRow = std::vector<std::string>;
+
+// The first column is always set left.
+enum class OtherColumns { kLeft, kRight };
+
+// A line for each row, with every cell made printable. Columns line up in a terminal, where a Chinese,
+// Japanese or Korean character is two wide.
+std::string FormatTable(std::vector<TableRow> rows, OtherColumns others);
+
+}  // namespace lairkeep
