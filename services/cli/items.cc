@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cli/subcommands.h"
+#include "inventory/rules/limits.h"
 #include "inventory/tools/import.h"
 
 namespace lairkeep::cli {
@@ -14,8 +15,21 @@ void AddItems(CLI::App& app) {
   const auto service = std::make_shared<ServiceFlags>(ServiceFlags::OfInventory());
   command.add_option("FILE", import->path, "The table")->required();
   service->AddTo(command);
-  command.add_option("--stack-column", import->stack_column,
-                     "The heading of the stack size, if it is not MaxStack or the like");
+  inventory::ColumnChoices& columns = import->file.columns;
+  command.add_option("--id-column", columns.id,
+                     "The heading of the ids, if it is not --- or a first Id or Name");
+  command.add_option("--name-column", columns.name,
+                     "The heading of the names, if it is not DisplayName or the like");
+  CLI::Option* stack = command.add_option("--stack-column", columns.stack,
+                                          "The heading of the stack size, if it is not MaxStack or the like");
+  command
+      .add_flag("--no-stack-column", columns.no_stack, "No column holds the stack size, whatever its heading")
+      ->excludes(stack);
+  command
+      .add_option("--default-stack", import->file.default_stack, "The stack size of a row that gives none")
+      ->check(CLI::Range(int64_t{1}, inventory::kMaxQuantity));
+  command.add_option("--rows", import->file.rows,
+                     "In JSON, the key that holds the table, such as Rows or data.items");
   command.add_flag("--dry-run", import->dry_run,
                    "Check the file and print what would change, but change nothing");
   command.add_flag("--verbose", import->verbose, "Print every change, not only the first hundred");

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
@@ -13,17 +14,35 @@ namespace lairkeep::inventory {
 enum Role { kId, kName, kMaxStack, kStackable, kIndex, kTags, kRetired, kMaxHeld, kProperty, kUnnamed };
 using RoleSet = std::bitset<kProperty>;
 
-// What a heading says by itself. Case, spacing and punctuation do not matter. `stack_column`, if not empty,
-// is the only heading taken for kMaxStack.
-Role RoleOf(absl::string_view heading, absl::string_view stack_column);
+// The headings that the user named. Where one is empty, the usual headings are looked for.
+struct ColumnChoices {
+  std::string id;
+  std::string name;
+  std::string stack;
+  bool no_stack = false;
+};
+
+// What a heading says by itself, whatever its case, spacing and punctuation. A struct's member is chosen
+// with the heading of its `parent`, as Parent.Member.
+Role RoleOf(absl::string_view heading, const ColumnChoices& choices, absl::string_view parent = "");
+
+// Equal for headings that differ only in case, spaces and underscores, which name one property.
+std::string PropertyKey(absl::string_view heading);
+
+// Says that two columns seem to have `role`, and what to do.
+absl::Status RivalColumns(Role role, absl::string_view first, absl::string_view second);
 
 struct Columns {
-  // The first heading is the id's, whatever it says.
-  static absl::StatusOr<Columns> Read(std::vector<std::string> headings, absl::string_view stack_column);
+  static absl::StatusOr<Columns> Read(std::vector<std::string> headings, ColumnChoices choices);
 
   std::vector<std::string> headings;
   std::vector<Role> roles;
   RoleSet present;
+  size_t id = 0;
+  // The heading of a property that may be the stack size, if there is one.
+  std::string like_stack;
+  // The PropertyKey of every heading but the id's.
+  absl::flat_hash_set<std::string> keys;
 };
 
 }  // namespace lairkeep::inventory

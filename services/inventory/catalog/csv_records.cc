@@ -1,68 +1,56 @@
 #include "inventory/catalog/csv_records.h"
 
-#include <algorithm>
+#include <csv.h>
+
+#include <memory>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "common/base/status.h"
 #include "inventory/catalog/cells.h"
-#include "inventory/catalog/encoding.h"
-#include "inventory/rules/limits.h"
+#include "inventory/catalog/item_file.h"
 
 namespace lairkeep::inventory {
 
-size_t CsvRecord::filled() const {
-  return std::count_if(cells.begin(), cells.end(), [](const std::string& cell) { return !cell.empty(); });
-}
-
-bool CsvRecord::too_wide() const { return cells.size() > kMaxItemFileColumns; }
-
-// Strict, because a stray quote would otherwise swallow the rows after it in silence.
-CsvRecords::CsvRecords(absl::string_view text, char delimiter, int first_line)
-    : rest_(text), next_line_(first_line) {
-  csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL);
-  csv_set_delim(&parser_, delimiter);
+absl::Status ForEachCsvRecord(absl::string_view text, char delimiter,
+                              const std::function<absl::Status(CsvRecord&)>& visit) {
+  csv_parser parser{};
+  // Strict, because a stray quote would otherwise swallow the rows after it in silence.
+  csv_init(&parser, CSV_STRICT | CSV_REPALL_NL);
+  const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
+  csv_set_delim(&parser, delimiter);
   // The buffer grows by this step, and the default of 128 bytes would make one huge cell slow.
-  csv_set_blk_size(&parser_, 1 << 20);
-  csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
-}
-
-absl::Status CsvRecords::ReadOne() {
-  const auto on_cell = [](void* text, size_t size, void* self) {
-    std::vector<std::string>& cells = static_cast<CsvRecords*>(self)->record_.cells;
-    if (cells.size() <= kMaxItemFileColumns) cells.emplace_back(Trim({static_cast<const char*>(text), size}));
+  csv_set_blk_size(&parser, 1 << 20);
+  csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  struct State {
+    CsvRecord record;
+    bool ended = true;
+  } state;
+  const auto on_cell = [](void* cell, size_t size, void* data) {
+    CsvRecord& record = static_cast<State*>(data)->record;
+    const absl::string_view trimmed = Trim({static_cast<const char*>(cell), size});
+    if (record.cells.size() <= kMaxItemFileColumns) record.cells.emplace_back(trimmed);
+    record.filled += trimmed.empty() ? 0 : 1;
   };
-  const auto on_end = [](int /*terminator*/, void* self) {
-    static_cast<CsvRecords*>(self)->record_ended_ = true;
-  };
-  record_.line = next_line_;
-  record_.cells.clear();
-  for (record_ended_ = false; !record_ended_; ++next_line_) {
-    if (rest_.empty()) return BadLine(record_.line, "a quoted cell starts here and is never closed");
-    const absl::string_view line = rest_.substr(0, rest_.find('\n'));
-    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+  const auto on_end = [](int /*terminator*/, void* data) { static_cast<State*>(data)->ended = true; };
+  CsvRecord& record = state.record;
+  int number = 0;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    ++number;
     // A comment is not parsed at all, so it may hold any quotes.
-    record_ended_ = next_line_ == record_.line && (Trim(line).empty() || absl::StartsWith(Trim(line), "#"));
-    if (record_ended_ ||
-        (csv_parse(&parser_, line.data(), line.size(), on_cell, on_end, this) == line.size() &&
-         csv_parse(&parser_, "\n", 1, on_cell, on_end, this) == 1)) {
-      continue;
+    if (state.ended && (Trim(line).empty() || absl::StartsWith(Trim(line), "#"))) continue;
+    if (state.ended) state = {{.line = number}, false};
+    if (csv_parse(&parser, line.data(), line.size(), on_cell, on_end, &state) != line.size() ||
+        csv_parse(&parser, "\n", 1, on_cell, on_end, &state) != 1) {
+      return BadLine(record.line,
+                     absl::StrCat("cell ", record.cells.size() + 1, " has a stray or missing quote; ",
+                                  R"(quote the whole cell, and write a quote in it as "")"));
     }
-    return BadLine(
-        record_.line,
-        absl::StrCat(
-            "cell ", record_.cells.size() + 1,
-            R"( has a stray or missing quote; quote the whole cell, and write a quote in it as "")"));
+    if (state.ended && record.filled > 0 && !absl::StartsWith(record.cells[0], "#"))
+      LK_RETURN_IF_ERROR(visit(record));
   }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<std::optional<CsvRecord>> CsvRecords::Next() {
-  while (!rest_.empty()) {
-    LK_RETURN_IF_ERROR(ReadOne());
-    if (record_.too_wide()) return std::move(record_);
-    if (record_.filled() > 0 && !absl::StartsWith(record_.cells[0], "#")) return std::move(record_);
-  }
-  return std::nullopt;
+  return state.ended ? absl::OkStatus()
+                     : BadLine(record.line, "a quoted cell starts here and is never closed");
 }
 
 }  // namespace lairkeep::inventory

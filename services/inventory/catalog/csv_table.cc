@@ -6,9 +6,7 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/catalog/csv_records.h"
-#include "inventory/catalog/encoding.h"
-#include "inventory/catalog/tables.h"
-#include "inventory/rules/conditions.h"
+#include "inventory/catalog/item_rows.h"
 #include "inventory/rules/limits.h"
 
 namespace lairkeep::inventory {
@@ -26,43 +24,30 @@ struct Layout {
   size_t cells = 0;
 };
 
-int Confidence(const CsvRecord& record, absl::string_view stack_column) {
-  int confidence = record.filled() >= 2 ? 1 : 0;
-  if (record.cells[0] == "---") confidence = 2;
-  for (size_t i = 1; i < record.cells.size(); ++i) {
-    const Role role = RoleOf(record.cells[i], stack_column);
-    confidence = std::max(confidence, role == kMaxStack ? 3 : role < kProperty ? 2 : 0);
+int Confidence(const CsvRecord& record, const ColumnChoices& choices) {
+  int confidence = record.filled >= 2 ? 1 : 0;
+  for (size_t i = 0; i < record.cells.size(); ++i) {
+    const Role role = RoleOf(record.cells[i], choices);
+    // A title is in a first cell too.
+    if (role < kProperty && (i > 0 || role == kId))
+      confidence = std::max(confidence, role == kMaxStack ? 3 : 2);
   }
   return confidence;
 }
 
-Layout FindLayout(absl::string_view text, int first_line, absl::string_view delimiters,
-                  absl::string_view stack_column) {
+Layout FindLayout(absl::string_view text, absl::string_view delimiters, const ColumnChoices& choices) {
   Layout best{.delimiter = delimiters[0]};
   for (const char delimiter : delimiters) {
     Layout layout{.delimiter = delimiter};
-    CsvRecords records(text, delimiter, first_line);
-    for (int i = 0; i < kHeadingSearchRows; ++i) {
-      const absl::StatusOr<std::optional<CsvRecord>> record = records.Next();
-      if (!record.ok() || !*record) break;
-      const int confidence = Confidence(**record, stack_column);
-      if (confidence > layout.confidence)
-        layout = {delimiter, (*record)->line, confidence, (*record)->filled()};
-    }
+    int rows = 0;
+    ForEachCsvRecord(text, delimiter, [&](const CsvRecord& record) {
+      const int confidence = Confidence(record, choices);
+      if (confidence > layout.confidence) layout = {delimiter, record.line, confidence, record.filled};
+      return ++rows < kHeadingSearchRows ? absl::OkStatus() : absl::CancelledError();
+    }).IgnoreError();
     if (std::tie(layout.confidence, layout.cells) > std::tie(best.confidence, best.cells)) best = layout;
   }
   return best;
-}
-
-absl::Status CheckHeadings(const CsvRecord& headings) {
-  for (size_t i = 1; i < headings.cells.size(); ++i) {
-    const std::string& cell = headings.cells[i];
-    if (!ParseNumber(cell) && !absl::EqualsIgnoreCase(cell, "true") && !absl::EqualsIgnoreCase(cell, "false"))
-      continue;
-    return BadLine(headings.line,
-                   "the first row should name the columns, but it holds the value " + Quoted(cell));
-  }
-  return absl::OkStatus();
 }
 
 // A row with a cell too few may have lost it anywhere, which would shift the rest into the wrong columns.
@@ -82,7 +67,7 @@ absl::Status FitRow(CsvRecord& row, const CsvRecord& headings) {
                    Quoted(row.cells[0]) +
                        " looks like a row of sums; start it with #, or add such an item with PutItems");
   }
-  if (named > 2 && row.filled() == 1 && !row.cells[0].empty()) {
+  if (named > 2 && row.filled == 1 && !row.cells[0].empty()) {
     return BadLine(row.line,
                    Quoted(row.cells[0]) +
                        " stands alone in its row; fill in a cell if it is an item, or start a note with #");
@@ -96,37 +81,33 @@ absl::Status ReadCsvTable(absl::string_view text, ItemRows& rows) {
   // Excel's way of naming the delimiter.
   const bool named = text.size() >= 6 && absl::StartsWithIgnoreCase(text, "sep=") && text[5] == '\n';
   const absl::string_view delimiters = named ? text.substr(4, 1) : ",;\t|";
-  const int first_line = named ? 2 : 1;
-  if (named) text.remove_prefix(6);
-  const Layout layout = FindLayout(text, first_line, delimiters, rows.stack_column());
+  if (named) text.remove_prefix(5);
+  const Layout layout = FindLayout(text, delimiters, rows.options().columns);
   const Comma comma = layout.delimiter == ','   ? Comma::kThousands
                       : layout.delimiter == ';' ? Comma::kDecimal
                                                 : Comma::kEither;
 
-  CsvRecords records(text, layout.delimiter, first_line);
   CsvRecord headings;
-  while (true) {
-    LK_ASSIGN_OR_RETURN(std::optional<CsvRecord> record, records.Next());
-    if (!record) return absl::OkStatus();
-    if (record->too_wide()) {
-      return BadLine(record->line,
+  return ForEachCsvRecord(text, layout.delimiter, [&](CsvRecord& record) -> absl::Status {
+    if (record.cells.size() > kMaxItemFileColumns)
+      return BadLine(record.line,
                      absl::StrCat("the row has more than the limit of ", kMaxItemFileColumns, " cells"));
+    if (absl::StartsWith(record.cells[0], "```"))
+      return BadLine(record.line, "this is a Markdown fence; keep only what is between the two fences");
+    if (record.line > layout.heading_line) {
+      LK_RETURN_IF_ERROR(FitRow(record, headings));
+      return rows.Add(record.line, record.cells);
     }
-    if (record->line > layout.heading_line) {
-      LK_RETURN_IF_ERROR(FitRow(*record, headings));
-      LK_RETURN_IF_ERROR(rows.Add(record->line, record->cells));
-    } else if (record->line == layout.heading_line) {
-      headings = *std::move(record);
-      LK_RETURN_IF_ERROR(CheckHeadings(headings));
-      LK_RETURN_IF_ERROR(rows.SetHeadings(headings.line, headings.cells, comma));
-    } else if (record->filled() > 2 && record->filled() * 2 > layout.cells) {
-      return BadLine(record->line,
+    if (record.line == layout.heading_line)
+      return rows.SetHeadings(record.line, (headings = record).cells, comma);
+    if (record.filled > 2 && record.filled * 2 > layout.cells) {
+      return BadLine(record.line,
                      absl::StrCat("this row looks like part of the table, but the headings are on line ",
                                   layout.heading_line, "; move it, or start it with #"));
-    } else {
-      rows.Warn(record->line, "skipped as a title: " + Quoted(record->cells[0]));
     }
-  }
+    rows.Warn(record.line, "skipped as a title: " + Quoted(record.cells[0]));
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace lairkeep::inventory

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
@@ -9,12 +10,35 @@
 namespace lairkeep::inventory {
 namespace {
 
+// By PropertyKey.
+using Spellings = absl::flat_hash_map<std::string, std::string>;
+
+// Of several spellings, the first in alphabetical order, so that the choice never varies.
+void NoteSpellings(const v1::Item& item, Spellings& spellings) {
+  for (const auto& [key, value] : item.properties()) {
+    std::string& spelling = spellings[PropertyKey(key)];
+    if (spelling.empty() || key < spelling) spelling = key;
+  }
+}
+
+// Games look a property up by its key, so that stays as the item has it, or else as the catalogue does.
+void KeepSpellings(const v1::Item* old, Spellings& of_catalog, v1::Item& item) {
+  Spellings own;
+  if (old != nullptr) NoteSpellings(*old, own);
+  Attributes properties;
+  for (const auto& [key, value] : item.properties()) {
+    const std::string folded = PropertyKey(key);
+    properties[(own.contains(folded) ? own : of_catalog).try_emplace(folded, key).first->second] = value;
+  }
+  item.mutable_properties()->swap(properties);
+}
+
 void KeepWhatTheFileLacks(const v1::Item& old, FileItem& row) {
   const RoleSet& given = row.given;
   v1::Item& item = row.item;
-  Attributes properties = old.properties();
-  for (const std::string& heading : row.columns->headings) properties.erase(heading);
-  item.mutable_properties()->insert(properties.begin(), properties.end());
+  for (const auto& property : old.properties()) {
+    if (!row.columns->keys.contains(PropertyKey(property.first))) item.mutable_properties()->insert(property);
+  }
   *item.mutable_conditions() = old.conditions();
   if (!given[kName]) item.set_name(old.name());
   if (!given[kMaxStack]) item.set_max_stack(old.max_stack());
@@ -60,13 +84,17 @@ std::vector<std::string> Differences(const v1::Item& old, const v1::Item& item) 
 
 ImportPlan PlanImport(const Catalog& catalog, std::vector<FileItem> rows) {
   ImportPlan plan;
+  Spellings spellings;
+  for (const auto& [key, item] : catalog.items_by_key()) NoteSpellings(*item, spellings);
   for (FileItem& row : rows) {
     v1::Item& item = row.item;
     const v1::Item* old = catalog.Find(item.item_id());
     Normalize(item, old);
+    KeepSpellings(old, spellings, item);
     if (old == nullptr) {
       ++plan.added;
-      plan.lines.push_back(absl::StrCat("+ ", item.item_id(), " (max_stack ", item.max_stack(), ")"));
+      plan.lines.push_back(
+          absl::StrCat("+ ", Printable(item.item_id()), " (max_stack ", item.max_stack(), ")"));
     } else {
       KeepWhatTheFileLacks(*old, row);
       const std::vector<std::string> differences = Differences(*old, item);
@@ -74,7 +102,8 @@ ImportPlan PlanImport(const Catalog& catalog, std::vector<FileItem> rows) {
         ++plan.unchanged;
         continue;
       }
-      plan.lines.push_back(absl::StrCat("~ ", item.item_id(), ": ", absl::StrJoin(differences, ", ")));
+      plan.lines.push_back(
+          absl::StrCat("~ ", Printable(item.item_id()), ": ", absl::StrJoin(differences, ", ")));
     }
     *plan.items.Add() = std::move(item);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -30,8 +31,11 @@ struct ItemFile {
 };
 
 struct ItemFileOptions {
-  // The heading of the stack size's column, if it is not a usual one.
-  std::string stack_column;
+  ColumnChoices columns;
+  // The stack size of a row that gives none, or 0.
+  int64_t default_stack = 0;
+  // In JSON, the keys that lead to the table, joined by dots. "." is the whole file.
+  std::string rows;
   // Told the number of items read so far, after each.
   std::function<void(size_t items)> progress;
   // Of all the items together: what one PutItems takes.
@@ -40,5 +44,8 @@ struct ItemFileOptions {
 
 // The content decides the format. Every error names its line. Time and memory are linear in the size.
 absl::StatusOr<ItemFile> ReadItemFile(absl::string_view bytes, const ItemFileOptions& options = {});
+
+// BadItemFile at "line N".
+absl::Status BadLine(int line, absl::string_view problem);
 
 }  // namespace lairkeep::inventory

@@ -1,21 +1,17 @@
 #include <algorithm>
-#include <charconv>
 #include <istream>
 #include <nlohmann/json.hpp>
 #include <streambuf>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "inventory/catalog/encoding.h"
-#include "inventory/catalog/tables.h"
+#include "inventory/catalog/item_rows.h"
 #include "inventory/rules/limits.h"
 
 namespace lairkeep::inventory {
 namespace {
-
-// The table, a row, and what a cell may nest.
 
 // Text for the parser to read, which knows the line that the parser has reached.
 class LineCounter : public std::streambuf {
@@ -40,64 +36,73 @@ class LineCounter : public std::streambuf {
 // a CSV, so both formats give the same items.
 class JsonRows final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  JsonRows(LineCounter& input, ItemRows& rows) : input_(input), rows_(rows) {}
+  JsonRows(LineCounter& input, ItemRows& rows)
+      : input_(input), rows_(rows), path_(absl::StrSplit(rows.options().rows, '.', absl::SkipEmpty())) {}
 
-  const absl::Status& status() const { return status_; }
+  absl::Status status() const {
+    if (!status_.ok() || found_table_) return status_;
+    return BadLine(1, "nothing is at " + Quoted(rows_.options().rows) + ", which --rows names");
+  }
 
   bool null() override { return Value(""); }
   bool boolean(bool value) override { return Value(value ? "True" : "False"); }
   bool number_integer(number_integer_t value) override { return Value(absl::StrCat(value)); }
   bool number_unsigned(number_unsigned_t value) override { return Value(absl::StrCat(value)); }
   bool number_float(number_float_t value, const string_t& /*text*/) override {
-    // In one spelling, without an exponent. The largest double has 309 digits, and the smallest 326
-    // characters.
-    char digits[400];
-    const char* end =
-        std::to_chars(std::begin(digits), std::end(digits), value, std::chars_format::fixed).ptr;
-    return Value({digits, static_cast<size_t>(end - digits)});
+    return Value(PlainNumber(value));
   }
   bool binary(binary_t& /*value*/) override { return false; }
   bool string(string_t& value) override {
-    if (open_.size() <= 2) return Value(value);
+    if (level() <= kInRow) return Value(value);
     return Value("\"" + absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}}) + "\"");
   }
 
-  bool start_array(size_t /*size*/) override {
-    return open_.empty() ? Enter(false) : Value("(") && Enter(false);
-  }
+  bool start_array(size_t /*size*/) override { return (level() == kAtTable || Value("(")) && Enter(false); }
   bool end_array() override { return Leave(); }
 
   bool start_object(size_t /*size*/) override {
-    if (open_.size() != 1) return Value("(") && Enter(true);
+    if (level() != kInTable) return (level() == kAtTable || Value("(")) && Enter(true);
     row_line_ = input_.line();
-    headings_.assign(1, "");
-    cells_.assign(1, "");
+    // In a table that is an object, the key was the row's first cell.
+    headings_.assign(open_.back().is_object ? 1 : 0, "RowName");
+    cells_.resize(headings_.size());
     return Enter(true);
   }
 
   bool key(string_t& name) override {
-    if (open_.size() > 2) {
-      absl::StrAppend(&cells_[cell_], std::exchange(open_.back().has_members, true) ? "," : "", name, "=");
-    } else if (absl::EqualsIgnoreCase(name, "Name") || name == "---") {
-      if (!headings_[0].empty()) return Fail(BadLine(input_.line(), "the row has a second \"Name\""));
-      headings_[cell_ = 0] = name;
-    } else {
+    if (open_.size() <= path_.size()) {
+      matched_ = std::min(matched_, open_.size() - 1);
+      if (matched_ + 1 == open_.size() && name == path_[matched_]) ++matched_;
+    } else if (level() == kInTable) {
+      cells_ = {name};
+    } else if (level() == kInRow) {
       if (cells_.size() == kMaxItemFileColumns)
-        return Fail(BadLine(
-            row_line_, absl::StrCat("the row has more than the limit of ", kMaxItemFileColumns, " keys")));
-      cell_ = cells_.size();
+        return Fail(row_line_,
+                    absl::StrCat("the row has more than the limit of ", kMaxItemFileColumns, " keys"));
       headings_.emplace_back(Trim(name));
       cells_.emplace_back();
+    } else if (level() > kInRow) {
+      absl::StrAppend(&cells_.back(), std::exchange(open_.back().has_members, true) ? "," : "", name, "=");
     }
     return true;
   }
 
   bool end_object() override {
-    if (open_.size() == 2) {
-      if (headings_[0].empty()) return Fail(BadLine(row_line_, "the row has no \"Name\", which is its id"));
-      status_ = rows_.SetHeadings(row_line_, headings_, Comma::kThousands);
-      if (status_.ok()) status_ = rows_.Add(row_line_, cells_);
+    if (level() != kInRow) return Leave();
+    if (headings_.empty()) return Fail(row_line_, "the row has no id");
+    // Without a known column, a key's object is as likely to wrap the table as to be an item.
+    const auto is_known = [&](const std::string& key) {
+      return RoleOf(key, rows_.options().columns) < kProperty;
+    };
+    if (open_[path_.size()].is_object && rows_.options().rows.empty() &&
+        std::none_of(headings_.begin() + 1, headings_.end(), is_known)) {
+      return Fail(row_line_, Quoted(cells_[0]) +
+                                 " may not be an item; name the table's key with --rows, or give --rows .");
     }
+    // Unreal writes a row's name first, whatever members follow.
+    if (headings_[0] == "Name" && std::ranges::count(headings_, "---") == 0) rows_.PreferId("Name");
+    status_ = rows_.SetHeadings(row_line_, headings_, Comma::kThousands);
+    if (status_.ok()) status_ = rows_.Add(row_line_, cells_);
     return status_.ok() && Leave();
   }
 
@@ -106,7 +111,7 @@ class JsonRows final : public nlohmann::json_sax<nlohmann::json> {
     absl::string_view cause = error.what();
     if (const size_t start = cause.find(" - "); start != absl::string_view::npos)
       cause.remove_prefix(start + 3);
-    return Fail(BadLine(input_.line(), "not valid JSON: " + Printable(cause.substr(0, 200))));
+    return Fail(input_.line(), "not valid JSON: " + Printable(cause.substr(0, 200)));
   }
 
  private:
@@ -115,44 +120,55 @@ class JsonRows final : public nlohmann::json_sax<nlohmann::json> {
     bool has_members = false;
   };
 
+  // Where the parser is. Above kInRow, it is within a cell.
+  enum Level { kOutside = -1, kAtTable, kInTable, kInRow };
+  int level() const {
+    return matched_ == path_.size() ? static_cast<int>(open_.size() - matched_) : kOutside;
+  }
+
   bool Value(absl::string_view text) {
-    if (open_.size() < 2)
-      return Fail(BadLine(input_.line(), R"(a table is an array of objects: [{"Name": "sword", ...}, ...])"));
+    if (level() == kOutside) return true;
+    if (level() < kInRow)
+      return Fail(input_.line(),
+                  "a table is an array or a map of objects; if one is under a key, name that with --rows");
     const bool follows = !open_.back().is_object && std::exchange(open_.back().has_members, true);
-    absl::StrAppend(&cells_[cell_], follows ? "," : "", text);
+    absl::StrAppend(&cells_.back(), follows ? "," : "", text);
     return true;
   }
 
   bool Enter(bool is_object) {
-    if (open_.size() == 2 && cell_ == 0) return Fail(BadLine(input_.line(), "\"Name\" must be a string"));
     if (open_.size() == kMaxItemFileDepth)
-      return Fail(
-          BadLine(input_.line(), absl::StrCat("nested deeper than the limit of ", kMaxItemFileDepth)));
+      return Fail(input_.line(), absl::StrCat("nested deeper than the limit of ", kMaxItemFileDepth));
+    found_table_ = found_table_ || level() == kAtTable;
     open_.push_back({is_object});
     return true;
   }
 
   bool Leave() {
-    if (open_.size() > 2) cells_[cell_] += ')';
+    if (level() > kInRow) cells_.back() += ')';
     // Unreal writes an empty list as an empty cell.
-    if (open_.size() == 3 && cells_[cell_] == "()") cells_[cell_].clear();
+    if (level() == kInRow + 1 && cells_.back() == "()") cells_.back().clear();
     open_.pop_back();
+    matched_ = std::min(matched_, open_.size());
     return true;
   }
 
-  bool Fail(absl::Status status) {
-    status_ = std::move(status);
+  bool Fail(int line, absl::string_view problem) {
+    status_ = BadLine(line, problem);
     return false;
   }
 
   LineCounter& input_;
   ItemRows& rows_;
+  // The keys that lead to the table, and how many of them lead to where the parser is.
+  const std::vector<std::string> path_;
+  size_t matched_ = 0;
+  bool found_table_ = false;
   absl::Status status_;
   std::vector<Open> open_;
   int row_line_ = 0;
   std::vector<std::string> headings_;
   std::vector<std::string> cells_;
-  size_t cell_ = 0;
 };
 
 }  // namespace

@@ -19,10 +19,11 @@ constexpr size_t kLinesShown = 100;
 
 absl::StatusOr<ItemFile> ReadImport(const Import& import, std::ostream& notes) {
   LK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(import.path, kMaxItemFileBytes));
-  const auto progress = [&notes](size_t items) {
+  ItemFileOptions options = import.file;
+  options.progress = [&notes](size_t items) {
     if (items % kProgressStep == 0) notes << "read " << items << " rows\n";
   };
-  absl::StatusOr<ItemFile> file = ReadItemFile(bytes, {import.stack_column, progress});
+  absl::StatusOr<ItemFile> file = ReadItemFile(bytes, options);
   return file.ok() ? std::move(file) : Locate(file.status(), import.path);
 }
 

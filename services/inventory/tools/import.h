@@ -5,13 +5,14 @@
 
 #include "absl/status/status.h"
 #include "common/channel/endpoint.h"
+#include "inventory/catalog/item_file.h"
 
 namespace lairkeep::inventory {
 
 struct Import {
   std::string path;
   Endpoint service;
-  std::string stack_column;
+  ItemFileOptions file;
   bool dry_run = false;
   // Print every changed item, not only the first hundred.
   bool verbose = false;

@@ -10,7 +10,11 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace lairkeep;  // NOLINT(google-build-using-namespace)
-  const auto file = inventory::ReadItemFile({reinterpret_cast<const char*>(data), size});
+  const absl::string_view bytes(reinterpret_cast<const char*>(data), size);
+  // A file that has these words is read with the flags that would name them.
+  const auto if_present = [bytes](const char* word) { return absl::StrContains(bytes, word) ? word : ""; };
+  const auto file =
+      inventory::ReadItemFile(bytes, {.columns = {.id = if_present("Code")}, .rows = if_present("Rows")});
   if (!file.ok()) {
     const absl::string_view message = file.status().message();
     if (TokenOf(file.status()).empty() || !absl::StrContains(message, ": line ") ||

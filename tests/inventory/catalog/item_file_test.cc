@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "inventory/catalog/import_plan.h"
+#include "tests/inventory/catalog/read.h"
 #include "tests/support/expect.h"
 #include "tests/support/proto.h"
 
@@ -13,15 +14,6 @@ namespace {
 using test::Must;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-// The items, one a line, or the error.
-std::string Read(const std::string& bytes, const std::string& stack_column = "") {
-  const absl::StatusOr<ItemFile> file = ReadItemFile(bytes, {stack_column});
-  if (!file.ok()) return std::string(file.status().message());
-  std::string items;
-  for (const FileItem& row : file->items) items += row.item.ShortDebugString() + "\n";
-  return items;
-}
 
 std::string Utf16(std::u16string_view text, bool big_endian) {
   std::string bytes;
@@ -76,14 +68,14 @@ TEST(ItemFile, TheSameTableAsASpreadsheetSavesItGivesTheSameItems) {
   }
 }
 
-TEST(ItemFile, Utf16IsReadInEitherOrderWithOrWithoutAMark) {
+TEST(ItemFile, Utf16IsReadInEitherOrderByItsMark) {
   const std::u16string table = u"---,DisplayName,MaxStack\r\n药水,🐉,3\r\n";
   for (const bool big_endian : {false, true}) {
-    for (const std::u16string& text : {table, u"\uFEFF" + table}) {
-      EXPECT_EQ(Read(Utf16(text, big_endian)), Read("---,DisplayName,MaxStack\n药水,🐉,3"));
-    }
+    EXPECT_EQ(Read(Utf16(u"\uFEFF" + table, big_endian)), Read("---,DisplayName,MaxStack\n药水,🐉,3"));
+    EXPECT_THAT(Read(Utf16(table, big_endian)),
+                HasSubstr("UTF-16 with no byte order mark; save it as UTF-8"));
   }
-  EXPECT_THAT(Read(Utf16(table, false) + "x"), HasSubstr("line 3: the UTF-16 text is damaged"));
+  EXPECT_THAT(Read(Utf16(u"\uFEFF" + table, false) + "x"), HasSubstr("line 3: the UTF-16LE text is damaged"));
 }
 
 TEST(ItemFile, WhatIsAmbiguousOrBrokenGetsItsLineAndCause) {
@@ -102,10 +94,11 @@ TEST(ItemFile, WhatIsAmbiguousOrBrokenGetsItsLineAndCause) {
       {head + "OK,A,1", "line 4: \"OK\" is also at line 2"},
       {head + ",A,1", "line 4: the row has no id"},
       {head + "Weapons,,", "line 4: \"Weapons\" stands alone"},
-      {head + "a,caf\xE9,1", "line 4: the byte \\xe9 is not UTF-8"},
+      {head + "a,caf\xE9,1",
+       "line 4: the file is not UTF-8 here, and may be in a Windows code page; save it as UTF-8"},
       {head + "a,\"NSLOCTEXT(\"\"x\"\")\",1", "is not of the form NSLOCTEXT"},
       {head + std::string(129, 'a') + ",A,1", "line 4: item_id has 129 bytes"},
-      {"potion,Potion,10\ngold,Gold,99\n", "line 1: the first row should name the columns"},
+      {"potion,Potion,10\ngold,Gold,99\n", "line 1: the ids could be under the first heading, \"potion\""},
       {"---,MaxStack,StackLimit\na,1,2", "seem to mean the same; choose one with --stack-column"},
       {"---,StackHeight\na,1", "line 1: the column \"StackHeight\" may be the stack size"},
       {"---,Stackable,Cap\na,true,5", "line 2: \"a\" is stackable, but no column says how high"},
@@ -113,24 +106,25 @@ TEST(ItemFile, WhatIsAmbiguousOrBrokenGetsItsLineAndCause) {
       {"---,ItemIndex\na,1\nb,1", "line 3: \"a\" and \"b\" would both have the index 1"},
       {"---,Tags\na,\"(x,y\"", "line 2: Tags \"(x,y\" has unbalanced brackets"},
       {head + "Total,,11", "line 4: \"Total\" looks like a row of sums"},
-      {"Name,MaxStack,---\nA,1,a", "line 1: the ids, under \"---\", must be the first column"},
-      {"MaxStack,Id\n1,a", "line 1: the first column must hold the ids"},
       {"---,MaxStack\n", "the file has no items"},
       {"", "the file has no items"},
       {"PK\3\4", "save the sheet as CSV"},
-      {"[\n{\"Name\": \"a\"},\n{\"MaxStack\": 1}]", "line 3: the row has no \"Name\""},
+      {"[\n{\"Name\": \"a\"},\n{\"MaxStack\": 1}]", "line 3: there is no \"Name\", which holds the ids"},
       {"[\n{\"Name\": \"a\",\n}]", "line 3: not valid JSON"},
       {"[{\"Name\": \"a\", \"X\": 1, \"X\": 2}]", "line 1: two columns are called \"X\""},
-      {"{\"a\": {}}", "line 1: a table is an array of objects"},
+      {"[\"a\"]", "line 1: a table is an array or a map of objects"},
+      {"[{}]", "line 1: the row has no id"},
+      {"[{\"Name\": [1]}]", "line 1: \"(1)\" is a list or a struct"},
       {"[{\"Name\": \"a\", \"X\": " + std::string(100'000, '['), "nested deeper than the limit"},
   };
   for (const auto& [file, message] : cases) EXPECT_THAT(Read(file), HasSubstr(message));
 }
 
 TEST(ItemFile, AFlagNamesAnyOtherStackColumnAndOnlyItemIndexIsTheIndex) {
-  EXPECT_EQ(Read("---,ID,Cap\na,1,5", "cap"),
+  EXPECT_EQ(Read("---,ID,Cap\na,1,5", {.columns = {.stack = "cap"}}),
             "item_id: \"a\" max_stack: 5 properties { key: \"ID\" value: \"1\" }\n");
-  EXPECT_THAT(Read("---,Cap\na,5", "Size"), HasSubstr("no column is called \"Size\""));
+  EXPECT_THAT(Read("---,Cap\na,5", {.columns = {.stack = "Size"}}),
+              HasSubstr("no column is called \"Size\""));
 }
 
 TEST(ItemFile, AStackOfZeroIsOneWithAWarningIfTheRowSaysStackable) {
