@@ -5,6 +5,7 @@
 #include "combat/rpc/handlers.h"
 #include "common/base/status.h"
 #include "common/postgres/migrations.h"
+#include "common/process/ports.h"
 #include "common/telemetry/log.h"
 
 namespace lairkeep::combat {
@@ -25,7 +26,7 @@ class CombatService final : public Service {
     if (advertised.empty() && (absl::StartsWith(address, "0.0.0.0:") || absl::StartsWith(address, "[::]:"))) {
       LogWarning("other replicas cannot forward calls to " + address + "; set --advertise-address");
     }
-    host_.Start(advertised.empty() ? address : advertised);
+    host_.Start(advertised.empty() ? address : WithBrackets(advertised));
   }
 
   void Drain() override {

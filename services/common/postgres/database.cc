@@ -1,7 +1,10 @@
 #include "common/postgres/database.h"
 
 #include <libpq-fe.h>
+#include <pwd.h>
+#include <unistd.h>
 
+#include <cstdlib>
 #include <map>
 #include <memory>
 
@@ -24,6 +27,14 @@ absl::Status BadUrl(absl::string_view cause) {
 std::string WithoutQuotedText(absl::string_view message) {
   message = message.substr(0, message.find_first_of("\"\n"));
   return std::string(message.substr(0, message.find_last_not_of(": ") + 1));
+}
+
+// Whether libpq would find authorities by itself: in its variable, a service file, or the user's own file.
+bool HasOwnAuthorities() {
+  if (std::getenv("PGSSLROOTCERT") != nullptr || std::getenv("PGSERVICE") != nullptr) return true;
+  const char* home = std::getenv("HOME");
+  if (const passwd* user = home == nullptr ? getpwuid(geteuid()) : nullptr) home = user->pw_dir;
+  return home != nullptr && access(absl::StrCat(home, "/.postgresql/root.crt").c_str(), F_OK) == 0;
 }
 
 }  // namespace
@@ -54,6 +65,12 @@ absl::StatusOr<Database> Database::Parse(const std::string& url) {
   }
   if (settings.contains("port") && settings["port"].find_first_not_of("0123456789,") != std::string::npos) {
     return BadUrl("the port is not a number; a / in the password must be written %2F");
+  }
+  // Only where the host's name is checked: the public authorities certify anyone, under some name.
+  if (settings.contains("sslmode") && settings["sslmode"] == "verify-full" && !settings.contains("service") &&
+      !HasOwnAuthorities()) {
+    settings.try_emplace("sslrootcert",
+                         PQlibVersion() >= 160'000 ? "system" : "/etc/ssl/certs/ca-certificates.crt");
   }
   settings["client_encoding"] = "UTF8";
   std::string connection_string;

@@ -1,5 +1,6 @@
 #include "common/process/ports.h"
 
+#include <arpa/inet.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -72,6 +73,13 @@ absl::StatusOr<ListenAddress> ProbeListenAddress(const std::string& address) {
   }
   LK_RETURN_IF_ERROR(status);
   return result;
+}
+
+std::string WithBrackets(const std::string& address) {
+  const std::string host = address.substr(0, address.rfind(':'));
+  in6_addr parsed{};
+  if (inet_pton(AF_INET6, host.c_str(), &parsed) != 1) return address;
+  return "[" + host + "]" + address.substr(host.size());
 }
 
 }  // namespace lairkeep

@@ -2,8 +2,11 @@
 
 #include <prometheus/exposer.h>
 #include <prometheus/registry.h>
+#include <sys/socket.h>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "common/base/files.h"
 
 namespace lairkeep::metrics {
 namespace {
@@ -133,9 +136,14 @@ Counter& LostLeases() {
 }
 
 absl::StatusOr<std::shared_ptr<void>> Expose(const std::string& address) {
+  // gRPC takes 0.0.0.0 for IPv6 as well, where the machine has that. CivetWeb writes both as +PORT.
+  absl::string_view port = address;
+  const bool both =
+      absl::ConsumePrefix(&port, "0.0.0.0:") && Descriptor(socket(AF_INET6, SOCK_STREAM, 0)).valid();
   try {
-    auto exposer = std::make_shared<prometheus::Exposer>(std::vector<std::string>{
-        "listening_ports", address, "num_threads", "2", "request_timeout_ms", "5000"});
+    auto exposer = std::make_shared<prometheus::Exposer>(
+        std::vector<std::string>{"listening_ports", both ? absl::StrCat("+", port) : address, "num_threads",
+                                 "2", "request_timeout_ms", "5000"});
     exposer->RegisterCollectable(TheRegistry());
     return exposer;
   } catch (const std::exception& error) {
