@@ -9,27 +9,21 @@
 namespace lairkeep::client {
 namespace {
 
-// The rest of an id's retention is for the last attempt to travel and wait in.
-constexpr double kUsableRetention = 0.75;
-
-// A batch succeeds even if some of its transactions met an outage. The ids make it safe to send it all again.
-absl::Status TransientErrorInBatch(const google::protobuf::Message& response) {
+// The first error among a batch's transactions that `matches`. OK if there is none, or this is no batch.
+absl::Status ErrorInBatch(const google::protobuf::Message& response, bool (*matches)(Failure)) {
   const auto* batch = dynamic_cast<const inventory::v1::BatchTransactResponse*>(&response);
   if (batch == nullptr) return absl::OkStatus();
   for (const inventory::v1::TransactionResult& result : batch->results()) {
     absl::Status status(static_cast<absl::StatusCode>(result.code()), result.error());
-    if (!status.ok() && IsTransient(Classify(status))) return status;
+    if (!status.ok() && matches(Classify(status))) return status;
   }
   return absl::OkStatus();
 }
 
 class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
  public:
-  RetriedCall(Link& link, Exchange exchange, absl::Duration id_retention)
-      : link_(link),
-        exchange_(std::move(exchange)),
-        safety_(SafetyOf(*exchange_.request.GetDescriptor())),
-        id_window_(safety_ == Safety::kRead ? absl::InfiniteDuration() : id_retention * kUsableRetention) {}
+  RetriedCall(Link& link, Exchange exchange)
+      : link_(link), exchange_(std::move(exchange)), safety_(SafetyOf(*exchange_.request.GetDescriptor())) {}
 
   void Try() {
     const absl::Duration left = TimeLeft();
@@ -62,25 +56,31 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
     std::string credential;
   };
 
-  absl::Duration TimeLeft() const {
-    const absl::Duration passed = SteadyNow() - start_;
-    // The steady clock stands still while a device sleeps, but the service goes on forgetting.
-    const absl::Duration id_age = std::max(passed, absl::Now() - start_date_);
-    return std::min(link_.options().deadline - passed, id_window_ - id_age);
+  absl::Duration TimeLeft() const { return link_.options().deadline - (SteadyNow() - start_); }
+
+  // From now on the request says when it was first sent, whether this call repeats it or the game does.
+  void NoteDoubt() {
+    if (safety_ == Safety::kRead) return;
+    in_doubt_ = true;
+    StampFirstSent(exchange_.request, start_date_);
   }
 
   void OnEnd(const Attempt& attempt) {
     Failure failure = Failure::kInDoubt;
     if (attempt.status.ok()) {
       link_.NoteAnswer();
-      last_error_ = TransientErrorInBatch(exchange_.response);
+      if (!ErrorInBatch(exchange_.response, MayBeApplied).ok()) NoteDoubt();
+      // A batch succeeds even if some of its transactions met an outage. The ids make it safe to send it all
+      // again.
+      last_error_ = ErrorInBatch(exchange_.response, IsTransient);
       if (last_error_.ok()) return Finish(last_error_);
     } else {
       last_error_ = FromGrpc(attempt.status);
       failure = link_.Judge(last_error_, attempt.credential);
     }
-    if (failure == Failure::kRefused) return Finish(last_error_);
-    in_doubt_ |= (failure == Failure::kInDoubt || failure == Failure::kFault) && safety_ != Safety::kRead;
+    exchange_.outcome.forgotten = IsForgotten(last_error_, exchange_.request);
+    if (failure == Failure::kRefused || exchange_.outcome.forgotten) return Finish(last_error_);
+    if (MayBeApplied(failure)) NoteDoubt();
     if (!IsTransient(failure) || (in_doubt_ && safety_ == Safety::kUnprotected)) return GiveUp();
     const absl::Duration pause = link_.PauseAfter(exchange_.outcome.attempts);
     if (pause >= TimeLeft()) return GiveUp();
@@ -99,7 +99,6 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
   Link& link_;
   Exchange exchange_;
   const Safety safety_;
-  const absl::Duration id_window_;
   const absl::Time start_ = SteadyNow();
   const absl::Time start_date_ = absl::Now();
   absl::Status last_error_ = DeadlinePassed();
@@ -108,10 +107,10 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
 
 }  // namespace
 
-bool Outcome::unknown() const { return IsOutcomeUnknown(status); }
+bool Outcome::unknown() const { return forgotten || IsOutcomeUnknown(status); }
 
-void StartCall(Link& link, Exchange exchange, absl::Duration id_retention) {
-  std::make_shared<RetriedCall>(link, std::move(exchange), id_retention)->Try();
+void StartCall(Link& link, Exchange exchange) {
+  std::make_shared<RetriedCall>(link, std::move(exchange))->Try();
 }
 
 }  // namespace lairkeep::client

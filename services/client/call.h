@@ -5,11 +5,8 @@
 
 namespace lairkeep::client {
 
-// The default of Inventory's --request-id-retention.
-inline constexpr absl::Duration kInventoryIdRetention = absl::Hours(14 * 24);
-
 // Sends a stamped request until it is answered, may not be repeated, or runs out of time, and then finishes
-// the exchange from the loop. The service remembers a request id for `id_retention`.
-void StartCall(Link& link, Exchange exchange, absl::Duration id_retention);
+// the exchange from the loop.
+void StartCall(Link& link, Exchange exchange);
 
 }  // namespace lairkeep::client

@@ -47,7 +47,7 @@ void CatalogFeed::Ask(int page_size, const std::string& page_token, void (Catalo
   // A player's token is good for one realm only.
   page->request.set_realm(link_.options().realm);
   const auto done = [this, next](const Page& reply) { reply.ok() ? (this->*next)(reply) : Rest(false); };
-  StartCall(link_, Exchange::Of(page, done), kInventoryIdRetention);
+  StartCall(link_, Exchange::Of(page, done));
 }
 
 void CatalogFeed::OnVersion(const Page& page) {

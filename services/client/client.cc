@@ -3,6 +3,7 @@
 #include "client/call.h"
 #include "client/core.h"
 #include "client/errors.h"
+#include "client/retry.h"
 #include "common/base/clock.h"
 
 namespace lairkeep::client {
@@ -23,9 +24,8 @@ void Client::Start(Exchange exchange) {
     --core.calls;
     finish();
   };
-  if (exchange.request.GetDescriptor()->file() == combat::v1::GetEncounterRequest::descriptor()->file())
-    return StartCall(core.combat, std::move(exchange), core.options.combat_id_retention);
-  StartCall(core.inventory, std::move(exchange), kInventoryIdRetention);
+  Link& link = IsForCombat(exchange.request) ? core.combat : core.inventory;
+  StartCall(link, std::move(exchange));
 }
 
 void Client::Await(Exchange exchange) {

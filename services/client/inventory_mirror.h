@@ -16,7 +16,8 @@ struct MirrorCallbacks {
   std::function<void(const inventory::v1::Inventory& view)> on_view;
   // Each committed change, whoever made it, once and in order. Only a snapshot skips any.
   std::function<void(const inventory::v1::Change& change)> on_change;
-  // The stream's first message, and its first after a break that outlasted the kept history.
+  // The stream's first message, and any that replaces the copy later: after a break that outlasted the kept
+  // history, or after the database was restored.
   std::function<void(const inventory::v1::Inventory& inventory)> on_snapshot;
   // The watch has ended for good: the inventory is missing or deleted, or the caller may not see it.
   std::function<void(const absl::Status& why)> on_closed;
@@ -65,7 +66,8 @@ class InventoryMirror {
   Prediction Move(int from_slot, int to_slot, OnReply<inventory::v1::MoveItemRequest> done = {});
 
   // For a player's client, which may not pick up by itself: shows a pick-up that the game server is about to
-  // make with this request id. It lasts until the stream brings that id, Withdraw() or `timeout`.
+  // make with this request id. It lasts until the stream brings that id, Withdraw() or `timeout`. A player
+  // cannot see items' conditions, so it takes them as met.
   Prediction Expect(inventory::v1::PickUpItemRequest request, absl::Duration timeout = absl::Seconds(5));
   void Withdraw(const std::string& request_id);
 

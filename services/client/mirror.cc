@@ -44,17 +44,32 @@ Subscription::Heard Mirror::OnMessage() {
     case inventory::v1::WATCH_KIND_CLOSING:
       return Heard::kFarewell;
     case inventory::v1::WATCH_KIND_SNAPSHOT:
-      needs_snapshot_ = false;
-      predictor_.OnSnapshot(message_.inventory());
-      if (callbacks_.on_snapshot) Tell([this, now = message_.inventory()] { callbacks_.on_snapshot(now); });
-      [[fallthrough]];
+      return OnSnapshot(message_.inventory());
     case inventory::v1::WATCH_KIND_HEARTBEAT:
-      if (message_.version() < std::exchange(version_at_opening_, 0)) predictor_.Rewind();
-      Redraw();
-      return Heard::kNews;
+      CheckForRestore();
+      // Either a reply overtook this message, or a restore undid that reply. A new stream tells which.
+      return message_.version() < predictor_.confirmed().version() ? Heard::kNonsense : Heard::kNews;
     default:
       return Heard::kNews;
   }
+}
+
+Subscription::Heard Mirror::OnSnapshot(const inventory::v1::Inventory& snapshot) {
+  needs_snapshot_ = false;
+  // A restore, which takes the catalogue back too, is one cause of a second snapshot.
+  if (predictor_.streamed_version() != 0) core_.catalog.Doubt();
+  predictor_.OnSnapshot(snapshot);
+  if (callbacks_.on_snapshot) Tell([this, snapshot] { callbacks_.on_snapshot(snapshot); });
+  CheckForRestore();
+  return Heard::kNews;
+}
+
+void Mirror::CheckForRestore() {
+  if (message_.version() < std::exchange(version_at_opening_, 0)) {
+    predictor_.Rewind();
+    core_.catalog.Doubt();
+  }
+  Redraw();
 }
 
 Subscription::Heard Mirror::OnChange(const inventory::v1::Change& change) {
@@ -62,6 +77,7 @@ Subscription::Heard Mirror::OnChange(const inventory::v1::Change& change) {
   const inventory::v1::Inventory predicted = own ? predictor_.view() : inventory::v1::Inventory();
   needs_snapshot_ = !predictor_.OnChange(change).ok();
   if (needs_snapshot_) return Heard::kNonsense;
+  if (change.skipped_versions() != 0) core_.catalog.Doubt();
   if (own) {
     writes_.front().streamed = true;
     CheckPrediction(predicted);
@@ -121,15 +137,18 @@ void Mirror::SendOldest() {
   const Exchange& exchange = writes_.front().exchange;
   predictor_.MarkSent(exchange.outcome.request_id);
   StartCall(link_,
-            {exchange.request, exchange.response, exchange.outcome, [self = Self()] { self->OnReply(); }},
-            kInventoryIdRetention);
+            {exchange.request, exchange.response, exchange.outcome, [self = Self()] { self->OnReply(); }});
 }
 
 void Mirror::OnReply() {
   const Write& write = writes_.front();
   Outcome& outcome = write.exchange.outcome;
-  if (outcome.unknown() && write.streamed && write.fresh_id) outcome.status = absl::OkStatus();
-  const bool gave_up = !outcome.ok() && (outcome.unknown() || IsTransient(Classify(outcome.status)));
+  if (outcome.unknown() && write.streamed && write.fresh_id) {
+    outcome.status = absl::OkStatus();
+    outcome.forgotten = false;
+  }
+  const bool gave_up =
+      !outcome.ok() && (IsOutcomeUnknown(outcome.status) || IsTransient(Classify(outcome.status)));
   const absl::Status not_sent = gave_up ? NotSent(outcome.request_id) : absl::OkStatus();
   const inventory::v1::Inventory predicted = predictor_.view();
   FinishOldest();

@@ -39,7 +39,10 @@ class Mirror final : public Subscription {
   google::protobuf::Message& Inbox() override { return message_; }
   Heard OnMessage() override;
   void OnClosed(const absl::Status& status) override;
+  Heard OnSnapshot(const inventory::v1::Inventory& snapshot);
   Heard OnChange(const inventory::v1::Change& change);
+  // After a message that gives the database's own version.
+  void CheckForRestore();
 
   absl::Status CheckRoom() const;
   void SendOldest();

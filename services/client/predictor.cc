@@ -41,10 +41,11 @@ void Predictor::Withdraw(const std::string& request_id) {
 }
 
 void Predictor::OnSnapshot(Inventory snapshot) {
+  const bool went_back = snapshot.version() < streamed_.version();
   streamed_ = std::move(snapshot);
   DropForeign();
   for (Pending& pending : pending_) pending.ambiguous = pending.sent;
-  Rebuild();
+  went_back ? Rewind() : Rebuild();
 }
 
 absl::Status Predictor::OnChange(const inventory::v1::Change& change) {

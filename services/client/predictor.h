@@ -38,6 +38,7 @@ class Predictor {
   void Settle(const std::string& request_id, const Inventory& now = {});
   void Withdraw(const std::string& request_id);
 
+  // One that is older than the stream so far rewinds.
   void OnSnapshot(Inventory snapshot);
   // An error if it does not follow from the stream so far, which then needs a snapshot.
   absl::Status OnChange(const inventory::v1::Change& change);

@@ -57,19 +57,22 @@ LK_CLIENT_CALL(combat, RetryDelivery);
 
 struct Outcome {
   bool ok() const { return status.ok(); }
-  // The write may or may not have been applied: the token is OUTCOME_UNKNOWN. After any other error it was
-  // not.
+  // The write may have been applied: the token is OUTCOME_UNKNOWN, or it is `forgotten`. After any other
+  // error it was not.
   bool unknown() const;
 
   absl::Status status;
   // Empty for a call that takes none.
   std::string request_id;
   int attempts = 0;
+  // The service no longer has the first attempt's answer, so sending it again will never settle it. The token
+  // is REQUEST_TOO_OLD, REQUEST_ERASED, or Combat's ALREADY_APPLIED.
+  bool forgotten = false;
 };
 
 template <typename Request>
 struct Reply : Outcome {
-  // As sent, with its realm and ids: send it again to settle an unknown outcome.
+  // As sent, with its realm, ids and first_sent_unix_ms: send it again to settle an unknown outcome.
   Request request;
   typename Response<Request>::Type response;
 };

@@ -36,6 +36,8 @@ std::string FillIfEmpty(google::protobuf::Message& message, const std::string& n
 Failure Classify(const absl::Status& error) {
   using Code = absl::StatusCode;
   const absl::string_view token = TokenOf(error);
+  // A service's answer to a repeat that it cannot tell from a new request.
+  if (token == "OUTCOME_UNKNOWN") return Failure::kFault;
   switch (error.code()) {
     case Code::kUnavailable:
       return FoundNoConnection(error.message()) ? Failure::kUnreachable : Failure::kInDoubt;
@@ -63,6 +65,17 @@ Failure Classify(const absl::Status& error) {
   }
 }
 
+bool IsForCombat(const google::protobuf::Message& request) {
+  return request.GetDescriptor()->file() == combat::v1::GetEncounterRequest::descriptor()->file();
+}
+
+bool IsForgotten(const absl::Status& error, const google::protobuf::Message& request) {
+  const absl::string_view token = TokenOf(error);
+  // From Inventory it means that another request used the once_key, so this one was not applied.
+  if (token == "ALREADY_APPLIED") return IsForCombat(request);
+  return token == "REQUEST_TOO_OLD" || token == "REQUEST_ERASED";
+}
+
 Safety SafetyOf(const google::protobuf::Descriptor& request) {
   if (absl::StartsWith(request.name(), "Get") || absl::StartsWith(request.name(), "List"))
     return Safety::kRead;
@@ -81,6 +94,15 @@ std::string Stamp(google::protobuf::Message& request, const std::string& realm) 
       FillIfEmpty(transaction, "request_id", OrderedId);
   }
   return FillIfEmpty(request, "request_id", OrderedId);
+}
+
+void StampFirstSent(google::protobuf::Message& request, absl::Time first_sent) {
+  if (auto* batch = dynamic_cast<inventory::v1::BatchTransactRequest*>(&request)) {
+    for (auto& transaction : *batch->mutable_transactions()) StampFirstSent(transaction, first_sent);
+  }
+  const auto* field = request.GetDescriptor()->FindFieldByName("first_sent_unix_ms");
+  if (field != nullptr && !request.GetReflection()->HasField(request, field))
+    request.GetReflection()->SetInt64(&request, field, absl::ToUnixMillis(first_sent));
 }
 
 absl::Duration Pause(int failures, absl::Duration first, absl::Duration longest, std::minstd_rand& random) {

@@ -18,13 +18,22 @@ enum class Failure {
   kBusy,         // This attempt was not applied. Try again.
   kUnreachable,  // The same, and it never left this machine.
   kInDoubt,      // It may have been applied. Try again.
-  kFault,        // The same, but the service is at fault, and another attempt would fare no better.
+  kFault,        // The same, but another attempt would fare no better.
 };
 Failure Classify(const absl::Status& error);
 
 inline bool IsTransient(Failure failure) {
   return failure == Failure::kBusy || failure == Failure::kUnreachable || failure == Failure::kInDoubt;
 }
+
+inline bool MayBeApplied(Failure failure) {
+  return failure == Failure::kInDoubt || failure == Failure::kFault;
+}
+
+bool IsForCombat(const google::protobuf::Message& request);
+
+// Whether the error says that an earlier attempt was or may have been applied, and that its answer is gone.
+bool IsForgotten(const absl::Status& error, const google::protobuf::Message& request);
 
 // Whether sending a request twice is harmless.
 enum class Safety {
@@ -37,6 +46,9 @@ Safety SafetyOf(const google::protobuf::Descriptor& request);
 // Fills in the realm and the request ids where they are empty, and gives the request's id, if it takes one.
 // A put of items or of a boss gets no realm.
 std::string Stamp(google::protobuf::Message& request, const std::string& realm);
+
+// Fills in first_sent_unix_ms wherever the request has one that is 0.
+void StampFirstSent(google::protobuf::Message& request, absl::Time first_sent);
 
 // The pause before the attempt that follows `failures` failed ones in a row.
 absl::Duration Pause(int failures, absl::Duration first, absl::Duration longest, std::minstd_rand& random);

@@ -2,6 +2,7 @@
 
 #include "client/link.h"
 #include "client/retry.h"
+#include "common/auth/errors.h"
 #include "tests/client/library/fixture.h"
 #include "tests/support/program.h"
 
@@ -16,6 +17,10 @@ TEST(Failures, ACallThatGrpcResetForMemoryIsInDoubtAndAnOversizedOneIsNot) {
             Failure::kInDoubt);
   EXPECT_EQ(Classify(absl::ResourceExhaustedError("Received message larger than max (9 vs. 8)")),
             Failure::kBarred);
+}
+
+TEST(Failures, F_D1_AServicesUnknownOutcomeIsNotRetriedAndPromisesNothing) {
+  EXPECT_EQ(Classify(auth::RetriedWithoutId()), Failure::kFault);
 }
 
 TEST_F(CallsTest, AWriteWhoseAnswerIsLostIsSentAgainAndAppliedOnce) {
@@ -67,6 +72,18 @@ TEST_F(CallsTest, ARefusalIsNotRetriedAndTheRealmIsFilledIn) {
   EXPECT_EQ(Verdict(client().Call(Potions(1, "realm: 'default'")).status), "OK");
 }
 
+TEST_F(CallsTest, F_D17_APutOfContentNamesNoRealm) {
+  const auto combat = Start();
+  options_.combat.address = combat->address();
+  options_.realm = "winter";
+  const auto items = client().Call(Parse<bags::PutItemsRequest>("items {item_id: 'rope'}"));
+  Must(items.status);
+  EXPECT_EQ(items.request.realm(), "");
+  EXPECT_EQ(client().Call(fights::PutBossRequest()).request.realm(), "");
+  EXPECT_EQ(Verdict(client().Call(Parse<bags::PutItemsRequest>("realm: 'winter'")).status),
+            "INVALID_ARGUMENT INVALID_FIELD");
+}
+
 TEST_F(CallsTest, AnUnknownOutcomeNamesItsIdAndTheSameRequestSettlesIt) {
   options_.deadline = absl::Seconds(1);
   inventory_proxy_.Set(Wire::kStall);
@@ -94,26 +111,6 @@ TEST_F(CallsTest, AWriteThatNeverFoundAConnectionIsKnownNotToHaveHappened) {
     EXPECT_EQ(reply.status.code(), absl::StatusCode::kUnavailable) << reply.status;
     EXPECT_EQ(reply.attempts, 1);
   }
-}
-
-TEST_F(CallsTest, AWriteToCombatIsNotRepeatedOnceItsIdMayBeForgotten) {
-  const auto combat = Start();
-  Must(combat->CreateEncounter(combat::kAnnFights));
-  test::Proxy wire(combat::PortOf(combat->address()));
-  options_.combat.address = wire.address();
-  options_.combat_id_retention = absl::Seconds(2);
-  const auto read = Parse<fights::GetEncounterRequest>("encounter_id: 'f'");
-  Must(client().Call(read).status);
-  wire.CutAt("hit-1", Moment::kAfter);
-  Outcome outcome;
-  client().Send(
-      Parse<fights::SubmitInputsRequest>("encounter_id: 'f' request_id: 'hit-1'" + combat::Damage("boss", 1)),
-      [&](const Outcome& reply) { outcome = reply; });
-  // The game hangs, or its device sleeps.
-  absl::SleepFor(options_.combat_id_retention);
-  Settle();
-  EXPECT_TRUE(outcome.unknown()) << outcome.status;
-  EXPECT_EQ(outcome.attempts, 1);
 }
 
 TEST_F(CallsTest, AWriteThatTakesNoIdIsNotRepeatedInDoubt) {

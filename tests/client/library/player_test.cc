@@ -48,6 +48,23 @@ TEST_F(PlayerTest, F_L4_ATokenGoesBeyondLoopbackAsPlainTextOnlyIfThatIsAskedFor)
   EXPECT_TRUE(Client(options_).Call(inventory::v1::ListItemsRequest()).ok());
 }
 
+TEST_F(PlayerTest, F_L2_APlayerPredictsAPickUpWithoutSeeingItsConditions) {
+  Must(bags_->Call(
+      &BagStub::PutItems,
+      "items {item_id: 'potion' max_stack: 10 max_held: 4 conditions {key: 'code' value: 'SUMMER' "
+      "kind: CONDITION_KIND_CONTEXT comparison: COMPARISON_EQUAL}}"));
+  InventoryMirror bag(client(), "bag");
+  Await([&] { return bag.ready(); });
+  EXPECT_EQ(client().catalog().Find("potion")->conditions_size(), 0);
+  const Prediction granted = bag.Expect(Potions(3), absl::Hours(1));
+  const Prediction denied = bag.Expect(Potions(3), absl::Hours(1));
+  EXPECT_EQ(test::Slots(bag.view()), "[4 potion, -]");
+  bag.Withdraw(denied.request_id);
+  Grant(Potions(3, "context {key: 'code' value: 'SUMMER'} request_id: '" + granted.request_id + "'"));
+  Await([&] { return bag.pending() == 0; });
+  EXPECT_EQ(test::Slots(bag.view()), "[3 potion, -]");
+}
+
 TEST_F(PlayerTest, WhenItsTokenExpiresTheMirrorWaitsForANewOneAndMissesNothing) {
   Grant(Potions(5));
   token_ = Token(absl::Seconds(2));

@@ -49,6 +49,14 @@ TEST_F(PredictorTest, TheStreamOverrulesAReplyThatARestoreUndid) {
   EXPECT_EQ(Shown(), 50);
 }
 
+TEST_F(PredictorTest, F_D4_ASnapshotThatGoesBackVoidsAllThatCameBefore) {
+  const bags::Inventory backup = stored_;
+  Must(predictor_.OnChange(Commit("lost", 5)));
+  predictor_.OnSnapshot(backup);
+  EXPECT_EQ(Shown(), 0);
+  EXPECT_EQ(predictor_.confirmed().version(), 1);
+}
+
 // Our writes bring 1 gold and other people's 10,000, so the remainder counts ours.
 TEST_F(PredictorTest, EachOwnWriteShowsExactlyOnceInWhateverOrderRepliesChangesAndSnapshotsCome) {
   std::minstd_rand random(1);
