@@ -140,7 +140,10 @@ void AddServeInventory(CLI::App& serve) {
            "Watches beyond these are refused at once");
   AddDuration(command, "--history-retention", options->retention.history, "How long changes are kept");
   AddDuration(command, "--request-id-retention", options->retention.request_ids,
-              "How long a request id is remembered");
+              "How long a request id is remembered, if not for as long as the history");
+  command.get_option("--request-id-retention")->default_str("");
+  AddCount(command, "--player-storage", options->writer.player_bytes_a_day, INT_MAX,
+           "Bytes a day that one player's own writes may make this replica store");
   AddDuration(command, "--prune-interval", options->prune_interval,
               "How often to remove what is no longer kept");
   AddDuration(command, "--heartbeat", options->feed.heartbeat, "How long a watch stays silent");

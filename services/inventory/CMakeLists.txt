@@ -9,7 +9,7 @@ target_link_libraries(inventory_conditions PUBLIC inventory_rules)
 
 lairkeep_library(inventory_catalog catalog inventory_rules common_text nlohmann_json::nlohmann_json ${RE2_LIBRARY}
                  ${CSV_LIBRARY})
-lairkeep_library(inventory_store store inventory_catalog inventory_grpc common_postgres common_telemetry absl::hash)
+lairkeep_library(inventory_store store inventory_catalog inventory_grpc common_auth common_postgres common_telemetry absl::hash)
 lairkeep_library(inventory_feed feed inventory_store)
 lairkeep_library(inventory_rpc rpc inventory_feed inventory_operations common_server)
 lairkeep_library(inventory_audit audit inventory_store absl::int128)

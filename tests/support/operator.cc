@@ -57,4 +57,20 @@ void Backup::Restore() const {
   if (!ended || restore.exit_code != 0) throw std::runtime_error(restore.output);
 }
 
+// Functions that come before the system's in the search path hide them.
+DatabaseClock::DatabaseClock(postgres::Database database) : database_(std::move(database)) {
+  AsSuperuser(database_);
+  Sql(database_, "CREATE SCHEMA clock; CREATE TABLE clock.shift AS SELECT interval '0' AS by");
+  for (const char* name : {"now", "statement_timestamp", "clock_timestamp"}) {
+    Sql(database_,
+        absl::StrCat("CREATE FUNCTION clock.", name, "() RETURNS timestamptz STABLE RETURN pg_catalog.", name,
+                     "() + (SELECT by FROM clock.shift)"));
+  }
+  Sql(database_, "ALTER DATABASE " + SettingOf(database_, "dbname") + " SET search_path = clock, pg_catalog");
+}
+
+void DatabaseClock::Shift(absl::Duration offset) const {
+  Sql(database_, absl::StrCat("UPDATE clock.shift SET by = '", absl::ToInt64Seconds(offset), " seconds'"));
+}
+
 }  // namespace lairkeep::test

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "absl/time/time.h"
 #include "common/postgres/database.h"
 #include "tests/support/scratch.h"
 
@@ -30,6 +31,19 @@ class Backup {
  private:
   const postgres::Database database_;
   const Scratch folder_;
+};
+
+// Lets a test set the clock that the database's statements read. It holds for sessions that begin later, and
+// for the defaults of tables that are made later. Only on the tests' own server.
+class DatabaseClock {
+ public:
+  explicit DatabaseClock(postgres::Database database);
+
+  // From the true time.
+  void Shift(absl::Duration offset) const;
+
+ private:
+  const postgres::Database database_;
 };
 
 }  // namespace lairkeep::test

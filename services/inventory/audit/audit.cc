@@ -16,7 +16,7 @@ namespace {
 
 // How far pruning has gone is read with each row, so that on Citus it comes from the same node's snapshot.
 constexpr Statement kNextInventories{R"sql(
-  SELECT realm, id, owner_id, version, changed_micros, checksum, deleted, erasing, state, through_micros
+  SELECT realm, id, owner_id, version, changed_micros, checksum, deleted, closed, state, through_micros
   FROM inventory.inventories LEFT JOIN inventory.pruning ON true
   WHERE (realm, id) > ($1::text, $2::text) ORDER BY realm, id LIMIT 200)sql"};
 constexpr int64_t kChangesPerPage = 200;
@@ -28,7 +28,7 @@ constexpr Statement kHistoryBefore{
 constexpr Statement kOtherEnds{R"sql(
   SELECT i.created_micros, h.change FROM unnest($2::text[], $3::bigint[]) WITH ORDINALITY t(id, version, n)
   LEFT JOIN LATERAL (SELECT created_micros FROM inventory.inventories
-                     WHERE realm = $1::text AND id = t.id AND NOT erasing LIMIT 1) i ON true
+                     WHERE realm = $1::text AND id = t.id AND NOT closed LIMIT 1) i ON true
   LEFT JOIN LATERAL (SELECT change FROM inventory.history
                      WHERE realm = $1::text AND inventory_id = t.id AND version = t.version LIMIT 1) h ON true
   ORDER BY t.n)sql"};

@@ -2,31 +2,33 @@
 
 #include "common/base/clock.h"
 #include "common/base/status.h"
+#include "inventory/rules/changes.h"
 #include "inventory/rules/errors.h"
 
 namespace lairkeep::inventory {
 namespace {
 
 // For each watch that has an inventory: one row for each of its next changes, up to about 32 KiB, or one row
-// with none. The state comes only if the change right after the cursor is not kept. One statement sees one
-// moment, so pruning cannot slip between the two. A watch that is up to date costs one index lookup.
+// with none. The first also has the state, unless its change is plainly the one after the cursor. One
+// statement sees one moment, so pruning cannot slip between the two. A watch that is up to date costs one
+// index lookup.
 constexpr Statement kCatchUp{R"sql(
   SELECT t.n, i.version, i.created_micros, i.deleted, h.version, h.at_micros, h.change,
-         CASE WHEN h.version IS NULL AND i.version <> t.after THEN i.state END, i.owner_id, i.changed_micros
+         CASE WHEN i.version <> t.after AND (h.version IS NULL OR (h.place = 1 AND h.version - 1 <> t.after)) THEN i.state END,
+         i.owner_id, i.changed_micros, i.erased_version
   FROM unnest($2::text[], $3::bigint[]) WITH ORDINALITY t(id, after, n)
-  JOIN LATERAL (SELECT version, created_micros, changed_micros, deleted, state, owner_id FROM inventory.inventories
-                WHERE realm = $1::text AND id = t.id AND NOT erasing LIMIT 1) i ON true
+  JOIN LATERAL (SELECT version, created_micros, changed_micros, deleted, state, owner_id, erased_version
+                FROM inventory.inventories WHERE realm = $1::text AND id = t.id AND NOT closed LIMIT 1) i ON true
   LEFT JOIN LATERAL (
-    SELECT version, at_micros, change FROM (
-      SELECT version, at_micros, change, row_number() OVER w AS place,
+    SELECT version, at_micros, change, place FROM (
+      SELECT version, at_micros, change, row_number() OVER w AS place, first_value(version) OVER w AS first_version,
              sum(octet_length(change)) OVER w - octet_length(change) AS bytes_before
-      FROM inventory.history
-      WHERE t.after > 0 AND i.version > t.after AND realm = $1::text AND inventory_id = t.id
-        AND version > t.after AND version <= least(t.after, i.version) + 128
+      FROM (SELECT version, at_micros, change FROM inventory.history
+            WHERE t.after > 0 AND i.version > t.after AND realm = $1::text AND inventory_id = t.id AND version > t.after
+            ORDER BY version LIMIT 128) later
       WINDOW w AS (ORDER BY version ROWS UNBOUNDED PRECEDING)) next
-    WHERE version - place = t.after AND bytes_before < 32768) h ON true
+    WHERE version - place + 1 = first_version AND bytes_before < 32768) h ON true
   ORDER BY t.n, h.version)sql"};
-
 enum Column {
   kPlace,
   kVersion,
@@ -37,7 +39,8 @@ enum Column {
   kChange,
   kState,
   kOwner,
-  kChanged
+  kChanged,
+  kErasedVersion
 };
 
 // It too brings at most 32 KiB for a watch.
@@ -88,9 +91,14 @@ absl::Status SendRow(Watch& watch, const Row& row, absl::Duration heartbeat) {
   if (!watch.owner_id.empty() && watch.owner_id != row.Text(kOwner)) return Missing(watch);
   if (watch.created_micros == 0) watch.created_micros = row.Int(kCreated);
   if (watch.created_micros != row.Int(kCreated)) return InventoryDeleted(watch.inventory_id);
+  if (watch.version != 0 && watch.version <= row.Int(kErasedVersion))
+    return InventoryDeleted(watch.inventory_id);
   v1::WatchInventoryResponse message;
   if (!row.IsNull(kChangeVersion)) {
     LK_RETURN_IF_ERROR(DecodeChange(row, kChangeTime, watch.inventory_id, *message.mutable_change()));
+    if (VersionBefore(message.change()) != watch.version) message.clear_change();
+  }
+  if (message.has_change()) {
     SendAt(watch, v1::WATCH_KIND_CHANGE, row.Int(kChangeVersion), std::move(message));
   } else if (row.Bool(kDeleted)) {
     return InventoryDeleted(watch.inventory_id);

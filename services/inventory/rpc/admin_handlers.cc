@@ -1,11 +1,9 @@
-// The calls that only an administrator makes.
+// The calls that only an administrator makes. EraseOwner has a file of its own.
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
-#include "common/telemetry/log.h"
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/requests.h"
-#include "inventory/store/erase.h"
 #include "inventory/store/put_items.h"
 
 namespace lairkeep::inventory {
@@ -24,23 +22,6 @@ absl::Status Handlers::PutItems(const CallPtr& call, const v1::PutItemsRequest& 
       call, parts_.admin, [=, this, &request, &response](Connection& connection) -> absl::Status {
         LK_ASSIGN_OR_RETURN(response,
                             StoreItems(connection, parts_.catalog, parts_.custom_conditions, request));
-        return absl::OkStatus();
-      });
-}
-
-absl::Status Handlers::EraseOwner(const CallPtr& call, const v1::EraseOwnerRequest& request,
-                                  v1::EraseOwnerResponse& response) {
-  LK_RETURN_IF_ERROR(CheckId("owner_id", request.owner_id()));
-  LK_RETURN_IF_ERROR(CheckRequestIdAndReason(request.request_id(), request.reason()));
-  return FinishOnWorker(
-      call, parts_.admin, [=, this, &request, &response](Connection& connection) -> absl::Status {
-        const auto close_watches = [&](absl::string_view id) { parts_.feed.Changed(call->realm, {id}); };
-        LK_ASSIGN_OR_RETURN(const int64_t erased,
-                            EraseInventoriesOf(connection, call->realm, request.owner_id(), close_watches));
-        response.set_erased_inventories(erased);
-        // Without the owner's id, which is part of what was to be forgotten.
-        Log(LogLevel::kInfo, absl::StrCat("erased ", erased, " inventories"),
-            {{"realm", call->realm}, {"request_id", request.request_id()}, {"reason", request.reason()}});
         return absl::OkStatus();
       });
 }

@@ -9,6 +9,9 @@
 namespace lairkeep::inventory {
 namespace {
 
+constexpr size_t kMaxOnceKeyBytes = 512;
+constexpr int64_t kLeastUnixMillis = 100'000'000'000;  // In 1973.
+
 template <typename Request>
 WriteOr Assemble(const Request& request, Operations operations, OperationLabel label, bool omit_inventories) {
   auto write = std::make_unique<Write>();
@@ -16,6 +19,20 @@ WriteOr Assemble(const Request& request, Operations operations, OperationLabel l
   LK_RETURN_IF_ERROR(ValidateOperations(operations, label));
   write->request_id = request.request_id();
   write->reason = request.reason();
+  LK_RETURN_IF_ERROR(CheckText("public_reason", request.public_reason(), kMaxReasonBytes));
+  write->public_reason = request.public_reason();
+  if (request.first_sent_unix_ms() != 0) {
+    if (request.request_id().empty())
+      return InvalidField("first_sent_unix_ms", "has no meaning without a request_id");
+    // Seconds, or microseconds, would otherwise pass for a very old request or a very new one.
+    LK_RETURN_IF_ERROR(CheckRange("first_sent_unix_ms", request.first_sent_unix_ms(), kLeastUnixMillis,
+                                  100 * kLeastUnixMillis));
+    write->first_sent = absl::FromUnixMillis(request.first_sent_unix_ms());
+  }
+  if constexpr (requires { request.once_key(); }) {
+    LK_RETURN_IF_ERROR(CheckText("once_key", request.once_key(), kMaxOnceKeyBytes));
+    write->once_key = request.once_key();
+  }
   write->operations = std::move(operations);
   write->label = label;
   write->omit_inventories = omit_inventories;

@@ -6,6 +6,7 @@
 #include "common/telemetry/log.h"
 #include "inventory/catalog/item_file.h"
 #include "inventory/rpc/handlers.h"
+#include "inventory/store/erase.h"
 #include "inventory/store/put_items.h"
 
 namespace lairkeep::inventory {
@@ -40,9 +41,12 @@ class Replica final : public Service {
 
  private:
   void Prune() {
-    const absl::StatusOr<bool> more = PruneOnce(prune_connection_, options_.retention);
-    if (absl::IsInternal(more.status())) LogError(absl::StrCat("pruning failed: ", more.status().message()));
-    if (more.value_or(false)) pruner_.Wake();
+    for (const absl::StatusOr<bool>& more :
+         {PruneOnce(prune_connection_, options_.retention), RemoveAnyClosed(prune_connection_)}) {
+      if (absl::IsInternal(more.status()))
+        LogError(absl::StrCat("pruning failed: ", more.status().message()));
+      if (more.value_or(false)) pruner_.Wake();
+    }
   }
 
   const InventoryOptions options_;
@@ -61,7 +65,8 @@ class Replica final : public Service {
 absl::StatusOr<std::unique_ptr<Server>> StartInventory(const ServerOptions& server,
                                                        const postgres::Database& database,
                                                        const InventoryOptions& options) {
-  if (options.retention.request_ids > options.retention.history) {
+  const Retention& kept = options.retention;
+  if (kept.request_ids != absl::InfiniteDuration() && kept.request_ids > kept.history) {
     return absl::InvalidArgumentError("--request-id-retention must not be longer than --history-retention");
   }
   LK_RETURN_IF_ERROR(postgres::CheckSchema(database, "inventory"));

@@ -18,7 +18,7 @@ absl::Status Step(const v1::Change& change, bool forwards, v1::Inventory& invent
                             absl::StrCat(forwards ? "starts" : "ends", " with ", what, " at ", in_change,
                                          ", but the inventory has ", in_inventory));
   };
-  const int64_t from_version = forwards ? change.version() - 1 : change.version();
+  const int64_t from_version = forwards ? VersionBefore(change) : change.version();
   if (inventory.version() != from_version) return misfit("the version", from_version, inventory.version());
   const int from_slots = forwards ? change.slot_count_before() : change.slot_count_after();
   if (inventory.slot_count() != from_slots)
@@ -41,7 +41,7 @@ absl::Status Step(const v1::Change& change, bool forwards, v1::Inventory& invent
     if (waiting != from) return misfit(absl::StrCat("the mailbox's ", entry.item_id()), from, waiting);
     SetMail(inventory, entry.item_id(), entry.attributes(), forwards ? entry.after() : entry.before());
   }
-  inventory.set_version(forwards ? change.version() : change.version() - 1);
+  inventory.set_version(forwards ? change.version() : VersionBefore(change));
   inventory.set_slot_count(forwards ? change.slot_count_after() : change.slot_count_before());
   inventory.set_deleted(forwards && change.deleted());
   return absl::OkStatus();

@@ -2,14 +2,21 @@
 
 #include <algorithm>
 #include <list>
+#include <optional>
 
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/rules/errors.h"
+#include "inventory/store/errors.h"
 
 namespace lairkeep::inventory {
 namespace {
+
+// How far ahead of the database's clock a caller's may be, when it says how old its request is.
+constexpr absl::Duration kCallerClockMargin = absl::Minutes(1);
+// What PostgreSQL adds to a row of the history or the outcomes, with its indexes.
+constexpr size_t kRowOverheadBytes = 250;
 
 using RowsOfWrite = absl::InlinedVector<InventoryRow*, 2>;
 
@@ -40,15 +47,56 @@ absl::StatusOr<v1::TransactResponse> Replay(const Write& write, const RowsOfWrit
   return response;
 }
 
-void Remember(const Write& write, const v1::TransactionResult& result, const Applied* applied, Batch& batch) {
-  if (write.outcome_key.empty()) return;
-  OutcomeRow outcome{.fingerprint = write.fingerprint, .result = result.SerializeAsString()};
-  for (size_t i = 0; i < write.inventory_ids.size(); ++i) {
-    if (applied != nullptr && applied->changes[i]) continue;
-    absl::StrAppend(&outcome.unchanged, outcome.unchanged.empty() ? "" : "\n", write.inventory_ids[i]);
+// For a request whose id has no outcome: an error if it has been applied all the same, or may have been.
+absl::Status CheckNew(const Write& write, const Batch& batch) {
+  if (!write.once_key.empty()) {
+    const std::string name = OnceKeyName(write.once_key);
+    if (batch.tombstones.contains(name) || batch.new_tombstones.contains(name))
+      return OnceKeyUsed(write.once_key);
   }
-  batch.outcomes.emplace(write.outcome_key, std::move(outcome));
-  batch.new_outcome_keys.emplace_back(write.outcome_key);
+  if (!batch.tombstones.empty()) {
+    const auto erased = batch.tombstones.find(ErasedRequestName(write.outcome_key));
+    if (erased != batch.tombstones.end() && erased->second > batch.forgotten_micros)
+      return RequestErased(write.request_id);
+  }
+  const bool too_old = batch.forgotten_micros != 0 &&
+                       write.first_sent <= absl::FromUnixMicros(batch.forgotten_micros) + kCallerClockMargin;
+  return too_old ? RequestTooOld(write.request_id) : absl::OkStatus();
+}
+
+void Remember(const Write& write, const v1::TransactionResult& result, const Applied* applied, Batch& batch) {
+  std::string unchanged;
+  const v1::InventoryVersion* changed = nullptr;
+  for (int i = 0; i < std::ssize(write.inventory_ids); ++i) {
+    if (applied != nullptr && applied->changes[i]) {
+      changed = &result.versions(i);
+    } else {
+      absl::StrAppend(&unchanged, unchanged.empty() ? "" : "\n", write.inventory_ids[i]);
+    }
+  }
+  absl::string_view key = write.outcome_key;
+  if (key.empty()) {
+    // Only an outcome leads the erasure of an inventory that did not change to the changes that name it.
+    if (changed == nullptr || unchanged.empty()) return;
+    key = batch.made_up_keys.emplace_back(
+        absl::StrCat("\n", changed->inventory_id(), "\n", changed->version()));
+  }
+  OutcomeRow outcome{write.fingerprint, result.SerializeAsString(), std::move(unchanged)};
+  batch.stored_bytes.back() += kRowOverheadBytes + 2 * key.size() + outcome.result.size();
+  batch.outcomes.emplace(key, std::move(outcome));
+  batch.new_outcome_keys.push_back(key);
+}
+
+// Takes each new version past those that a lost or erased state may have had.
+void SkipUsedVersions(const RowsOfWrite& rows, int64_t generation, Applied& applied) {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const int64_t first_free = std::max(generation, rows[i]->erased_version) + 1;
+    std::optional<v1::Change>& change = applied.changes[i];
+    if (!change || change->version() >= first_free) continue;
+    change->set_skipped_versions(first_free - change->version());
+    change->set_version(first_free);
+    rows[i]->inventory.set_version(first_free);
+  }
 }
 
 // The changes of one request share one time, later than each inventory's last, whatever the clock did.
@@ -62,12 +110,14 @@ void RecordChanges(const Write& write, const RowsOfWrite& rows, const v1::Transa
     change.set_caller(write.caller);
     change.set_request_id(write.request_id);
     change.set_reason(write.reason);
+    change.set_public_reason(write.public_reason);
     for (const v1::InventoryVersion& other : result.versions()) {
       if (other.inventory_id() != write.inventory_ids[i]) *change.add_other_inventories() = other;
     }
     batch.history.push_back({write.inventory_ids[i], change.version(), at_micros, rows[i]->changed_micros,
                              change.SerializeAsString()});
-    if (change.version() == 1) rows[i]->created_micros = at_micros;
+    batch.stored_bytes.back() += kRowOverheadBytes + batch.history.back().change.size();
+    if (change.slot_count_before() == 0) rows[i]->created_micros = at_micros;
     rows[i]->changed_micros = at_micros;
   }
 }
@@ -94,14 +144,22 @@ absl::StatusOr<v1::TransactResponse> DecideWrite(const Rulebook& rulebook, const
     return Replay(write, rows, known->second);
   }
 
+  LK_RETURN_IF_ERROR(CheckNew(write, batch));
+  LK_RETURN_IF_ERROR(write.room_for_change);
   absl::StatusOr<Applied> applied = ApplyTransaction(rulebook, write.operations, inventories, write.label);
   v1::TransactionResult result;
   if (!applied.ok()) {
     result.set_code(static_cast<int>(applied.status().code()));
     result.set_error(std::string(applied.status().message()));
-    if (IsRefusal(applied.status())) Remember(write, result, nullptr, batch);
+    if (IsRefusal(applied.status()) && !write.outcome_key.empty()) {
+      // A refusal that is not remembered must not be told, since a late copy of the request could succeed.
+      LK_RETURN_IF_ERROR(write.room_for_refusal);
+      Remember(write, result, nullptr, batch);
+    }
     return applied.status();
   }
+  SkipUsedVersions(rows, batch.generation, *applied);
+  if (!write.once_key.empty()) batch.new_tombstones.emplace(OnceKeyName(write.once_key), batch.now_micros);
   for (const v1::Inventory* inventory : inventories) {
     v1::InventoryVersion& version = *result.add_versions();
     version.set_inventory_id(inventory->inventory_id());
@@ -127,7 +185,10 @@ Batch::Batch(const Writes& batch_writes) : writes(batch_writes), realm(batch_wri
 
 void Decide(const Rulebook& rulebook, Batch& batch) {
   batch.answers.reserve(batch.writes.size());
-  for (const auto& write : batch.writes) batch.answers.push_back(DecideWrite(rulebook, *write, batch));
+  for (const auto& write : batch.writes) {
+    batch.stored_bytes.push_back(0);
+    batch.answers.push_back(DecideWrite(rulebook, *write, batch));
+  }
 }
 
 Answers TakeAnswers(Batch& batch) {

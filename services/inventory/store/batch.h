@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "inventory/store/tombstones.h"
 #include "inventory/store/write.h"
 
 namespace lairkeep::inventory {
@@ -17,6 +19,8 @@ struct InventoryRow {
   int64_t stored_version = 0;
   int64_t created_micros = 0;
   int64_t changed_micros = 0;
+  // The last version of the erased inventory that had this id before, or 0.
+  int64_t erased_version = 0;
   // Its ctid, which holds while it is locked. Empty if it is not.
   std::string address;
   // The batch's last write to name it.
@@ -52,13 +56,21 @@ struct Batch {
   // Loaded, then changed by deciding. Ordered, because locking in one order everywhere avoids deadlock.
   std::map<absl::string_view, InventoryRow> inventories;
   absl::flat_hash_map<std::string, OutcomeRow> outcomes;
-  int64_t catalog_version = 0;
+  Tombstones tombstones;
+  int64_t catalog_edition = 0;
+  // New versions are above it.
+  int64_t generation = 0;
   int64_t now_micros = 0;
+  // Outcomes up to this time may have been pruned.
+  int64_t forgotten_micros = 0;
 
   // Decided.
   std::vector<HistoryRow> history;
   std::vector<absl::string_view> new_outcome_keys;
-  Answers answers;  // Unfinished: see TakeAnswers.
+  std::list<std::string> made_up_keys;  // Those of them that are no write's.
+  Tombstones new_tombstones;
+  std::vector<size_t> stored_bytes;  // Roughly, for each write.
+  Answers answers;                   // Unfinished: see TakeAnswers.
 };
 
 // Applies each write in turn to what was loaded. It touches no database.

@@ -10,14 +10,15 @@ namespace {
 // Each lookup is a LATERAL with a LIMIT, so that the planner has no join to reorder: in a realm that it
 // believes to be tiny it would otherwise read the whole realm.
 constexpr Statement kLockInventories{R"sql(
-  SELECT t.id, i.created_micros, i.changed_micros, i.erasing, i.state, i.ctid
+  SELECT t.id, i.created_micros, i.changed_micros, i.closed, i.state, i.erased_version, i.ctid
   FROM unnest($2::text[]) t(id),
-       LATERAL (SELECT created_micros, changed_micros, erasing, state, ctid FROM inventory.inventories
+       LATERAL (SELECT created_micros, changed_micros, closed, state, erased_version, ctid FROM inventory.inventories
                 WHERE realm = $1::text AND id = t.id LIMIT 1 FOR UPDATE) i)sql"};
 
-// The first row is not an outcome: it brings the catalogue's version and the time in the same round trip.
+// The first row is not an outcome: it brings the catalogue's edition, and how far pruning has gone as of the
+// same moment.
 constexpr Statement kReadOutcomes{R"sql(
-  SELECT NULL, version, NULL, (extract(epoch FROM statement_timestamp()) * 1000000)::bigint FROM inventory.catalog
+  SELECT NULL, edition, NULL, outcomes_through_micros FROM inventory.catalog, inventory.pruning
   UNION ALL
   SELECT t.key, o.fingerprint, o.result, NULL
   FROM unnest($2::text[]) t(key),
@@ -39,7 +40,7 @@ absl::Status LockMissing(Connection& connection, Batch& batch) {
   LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kLockInventories, {batch.realm, ids}));
   for (const Row row : rows) {
     LK_RETURN_IF_ERROR(TakeInventoryRow(row, batch));
-    batch.inventories.at(row.View(0)).address = row.Text(5);
+    batch.inventories.at(row.View(0)).address = row.Text(6);
   }
   return absl::OkStatus();
 }
@@ -55,6 +56,7 @@ absl::Status TakeInventoryRow(const Row& row, Batch& batch) {
   loaded.stored_version = loaded.inventory.version();
   loaded.created_micros = row.Int(1);
   loaded.changed_micros = row.Int(2);
+  loaded.erased_version = row.Int(5);
   if (row.Bool(3)) loaded.inventory.set_deleted(true);
   return absl::OkStatus();
 }
@@ -69,14 +71,39 @@ absl::Status LoadBatch(Connection& connection, Batch& batch) {
   LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadOutcomes, {batch.realm, keys}));
   for (const Row row : rows) {
     if (row.IsNull(0)) {
-      batch.catalog_version = row.Int(1);
-      batch.now_micros = row.Int(3);
+      batch.catalog_edition = row.Int(1);
+      batch.forgotten_micros = row.Int(3);
     } else {
       batch.outcomes.emplace(row.Text(0), OutcomeRow{.fingerprint = row.Int(1), .result = row.Bytes(2)});
     }
   }
   // An outcome may be that of a creation that committed between the two statements.
-  return batch.outcomes.empty() ? absl::OkStatus() : LockMissing(connection, batch);
+  if (!batch.outcomes.empty()) LK_RETURN_IF_ERROR(LockMissing(connection, batch));
+  batch.generation = connection.generation();
+  batch.now_micros = absl::ToUnixMicros(connection.now());
+  LK_ASSIGN_OR_RETURN(batch.tombstones, TombstonesFor(connection, batch));
+  for (auto& [id, row] : batch.inventories) {
+    if (row.stored_version != 0) continue;
+    const auto erased = batch.tombstones.find(ErasedInventoryName(id));
+    if (erased != batch.tombstones.end()) row.erased_version = erased->second;
+  }
+  return absl::OkStatus();
+}
+
+// A request whose outcome was erased names an inventory that is gone, or one that has taken over its id. So
+// most batches have nothing to look up.
+absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& batch) {
+  Array names = Array::OfText();
+  bool any_erased = false;
+  for (const auto& [id, row] : batch.inventories) {
+    if (row.stored_version == 0) names.Add(ErasedInventoryName(id));
+    any_erased |= row.stored_version == 0 || row.erased_version != 0;
+  }
+  for (const auto& write : batch.writes) {
+    if (!write->once_key.empty()) names.Add(OnceKeyName(write->once_key));
+    if (any_erased && !write->outcome_key.empty()) names.Add(ErasedRequestName(write->outcome_key));
+  }
+  return ReadTombstones(connection, batch.realm, names);
 }
 
 absl::StatusOr<absl::flat_hash_set<std::string>> FindLocked(Connection& connection, const Writes& writes) {

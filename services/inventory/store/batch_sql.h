@@ -9,11 +9,14 @@
 
 namespace lairkeep::inventory {
 
-// From the columns `id, created_micros, changed_micros, erasing, state`.
+// From the columns `id, created_micros, changed_micros, closed, state, erased_version`.
 absl::Status TakeInventoryRow(const Row& row, Batch& batch);
 
-// Locks and reads the inventories, then reads the outcomes, the catalogue's version and the time.
+// Locks and reads the inventories, then reads all else that deciding needs. In a guarded transaction.
 absl::Status LoadBatch(Connection& connection, Batch& batch);
+
+// Those that may bear on a batch whose inventories are loaded.
+absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& batch);
 
 // Which of the writes' inventories another transaction has locked now. It does not wait for them.
 absl::StatusOr<absl::flat_hash_set<std::string>> FindLocked(Connection& connection, const Writes& writes);

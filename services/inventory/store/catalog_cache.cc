@@ -1,19 +1,23 @@
 #include "inventory/store/catalog_cache.h"
 
+#include "common/base/errors.h"
 #include "common/base/status.h"
+#include "common/telemetry/log.h"
 
 namespace lairkeep::inventory {
 namespace {
 
 constexpr int64_t kItemsPerLoad = 1'000;
 
-constexpr Statement kCatalogVersion{"SELECT version FROM inventory.catalog"};
+// The last column says whether the catalogue has grown from the given edition.
+constexpr Statement kCatalogHead{
+    "SELECT version, edition, EXISTS (SELECT FROM inventory.catalog_puts WHERE edition = $1::bigint)"
+    " FROM inventory.catalog"};
 constexpr Statement kItemsAfter{
     "SELECT version, key, item FROM inventory.items WHERE (version, key) > ($1::bigint, $2::text)"
     " ORDER BY version, key LIMIT $3::bigint"};
 
-// An item that changes meanwhile moves to the end of this order, and a version's items commit together. So
-// the result is the whole catalogue as it stood for the last query.
+// A damaged item is left out, so that the others can be used and it can be put again.
 absl::Status LoadChangedItems(Connection& connection, Catalog& catalog) {
   int64_t version = catalog.version() + 1;
   std::string key;
@@ -23,9 +27,8 @@ absl::Status LoadChangedItems(Connection& connection, Catalog& catalog) {
       version = row.Int(0);
       key = row.Text(1);
       v1::Item item;
-      LK_RETURN_IF_ERROR(Decode(row, 2, "item", key, item));
-      catalog.Put(std::move(item));
-      catalog.set_version(version);
+      const absl::Status decoded = DecodeItem(row, 2, key, item);
+      decoded.ok() ? catalog.Put(std::move(item)) : LogError(decoded.message());
     }
     count = rows.size();
   }
@@ -34,22 +37,42 @@ absl::Status LoadChangedItems(Connection& connection, Catalog& catalog) {
 
 }  // namespace
 
-std::shared_ptr<const Catalog> CatalogCache::Get() {
+std::shared_ptr<const Catalog> CatalogCache::Find(int64_t edition) {
   MutexLock lock(mutex_);
-  return catalog_;
+  return edition == edition_ ? catalog_ : nullptr;
 }
 
 absl::StatusOr<std::shared_ptr<const Catalog>> CatalogCache::Refresh(Connection& connection) {
   MutexLock loading(loading_);
-  std::shared_ptr<const Catalog> known = Get();
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kCatalogVersion));
-  const int64_t stored = rows.empty() ? 0 : rows[0].Int(0);
-  if (stored == known->version()) return known;
-  // A database that went back was restored from a backup: start again.
-  auto fresh = stored < known->version() ? std::make_shared<Catalog>() : std::make_shared<Catalog>(*known);
+  absl::StatusOr<std::shared_ptr<const Catalog>> catalog;
+  LK_RETURN_IF_ERROR(connection.Snapshot([&] {
+    catalog = Load(connection);
+    return catalog.status();
+  }));
+  return catalog;
+}
+
+absl::StatusOr<std::shared_ptr<const Catalog>> CatalogCache::RefreshLocked(Connection& connection) {
+  MutexLock loading(loading_);
+  return Load(connection);
+}
+
+absl::StatusOr<std::shared_ptr<const Catalog>> CatalogCache::Load(Connection& connection) {
+  std::shared_ptr<const Catalog> known;
+  int64_t known_edition = 0;
+  {
+    MutexLock lock(mutex_);
+    known = catalog_;
+    known_edition = edition_;
+  }
+  LK_ASSIGN_OR_RETURN(const Rows head, connection.Run(kCatalogHead, {known_edition}));
+  if (head.empty()) return DatabaseUnavailable("inventory.catalog is empty, as during a restore");
+  if (head[0].Int(1) == known_edition) return known;
+  auto fresh = head[0].Bool(2) ? std::make_shared<Catalog>(*known) : std::make_shared<Catalog>();
   LK_RETURN_IF_ERROR(LoadChangedItems(connection, *fresh));
-  fresh->set_version(std::max(fresh->version(), stored));
+  fresh->set_version(head[0].Int(0));
   MutexLock lock(mutex_);
+  edition_ = head[0].Int(1);
   return catalog_ = std::move(fresh);
 }
 

@@ -1,19 +1,26 @@
+// Erasing an owner. All of its inventories are first closed to every call. They are then removed in small
+// transactions, with their history and outcomes, and with what other inventories' histories say of them.
 #pragma once
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
-#include "absl/functional/function_ref.h"
-#include "absl/status/statusor.h"
 #include "inventory/store/records.h"
 
 namespace lairkeep::inventory {
 
-// Removes the owner's inventories with their history and outcomes, and gives how many there were. Each is
-// first closed to every call, which `on_closed` hears of, and then removed in small transactions. After a
-// failure, another call carries on.
-absl::StatusOr<int64_t> EraseInventoriesOf(Connection& connection, const std::string& realm,
-                                           const std::string& owner_id,
-                                           absl::FunctionRef<void(absl::string_view inventory_id)> on_closed);
+// Closes the owner's next inventories after the id `after`, and gives their ids in order: none once all are
+// closed.
+absl::StatusOr<std::vector<std::string>> CloseInventoriesOf(Connection& connection, const std::string& realm,
+                                                            const std::string& owner_id,
+                                                            const std::string& after);
+
+// Removes one transaction's worth of the owner's closed inventories. True if more may be left.
+absl::StatusOr<bool> RemoveClosedOf(Connection& connection, const std::string& realm,
+                                    const std::string& owner_id);
+
+// The same for any one owner, so that an erasure that was cut short ends by itself.
+absl::StatusOr<bool> RemoveAnyClosed(Connection& connection);
 
 }  // namespace lairkeep::inventory

@@ -1,5 +1,6 @@
 #include "inventory/store/lone_sql.h"
 
+#include "absl/strings/str_format.h"
 #include "common/base/status.h"
 #include "inventory/store/batch_sql.h"
 
@@ -7,39 +8,49 @@ namespace lairkeep::inventory {
 namespace {
 
 constexpr Statement kReadLone{R"sql(
-  SELECT i.id, i.created_micros, i.changed_micros, i.erasing, i.state, o.key IS NOT NULL,
-         (SELECT version FROM inventory.catalog), (extract(epoch FROM statement_timestamp()) * 1000000)::bigint
+  SELECT i.id, i.created_micros, i.changed_micros, i.closed, i.state, i.erased_version, o.key IS NOT NULL,
+         (SELECT edition FROM inventory.catalog), (extract(epoch FROM statement_timestamp()) * 1000000)::bigint
   FROM inventory.inventories i LEFT JOIN inventory.outcomes o ON o.realm = $1::text AND o.key = $3::text
   WHERE i.realm = $1::text AND i.id = $2::text)sql"};
 
-// The time of creation tells the inventory from a later one that took its id after an erasure.
-constexpr Statement kStoreLone{R"sql(
+// The guard's state takes the place of a transaction's checks.
+constexpr char kStoreLoneSql[] = R"sql(
   WITH new_state AS (
     UPDATE inventory.inventories
     SET version = $4::bigint, changed_micros = $5::bigint, checksum = $6::bigint, deleted = $7::bigint <> 0, state = $8::bytea
-    WHERE realm = $1::text AND id = $2::text AND created_micros = $3::bigint AND version = $4::bigint - 1 AND NOT erasing
+    WHERE realm = $1::text AND id = $2::text AND version = $3::bigint AND NOT closed AND %s = $15::text
     RETURNING realm
   ), new_outcome AS (
-    INSERT INTO inventory.outcomes (realm, key, fingerprint, at_micros, result)
+    INSERT INTO inventory.outcomes (realm, key, fingerprint, stored_micros, result)
     SELECT realm, $11::text, $12::bigint, $13::bigint, $14::bytea FROM new_state WHERE $11::text <> ''
   )
   INSERT INTO inventory.history (realm, inventory_id, version, at_micros, previous_micros, change)
-  SELECT realm, $2::text, $4::bigint, $5::bigint, $9::bigint, $10::bytea FROM new_state)sql"};
+  SELECT realm, $2::text, $4::bigint, $5::bigint, $9::bigint, $10::bytea FROM new_state)sql";
+
+const Statement& StoreLoneStatement() {
+  static const std::string sql = absl::StrFormat(kStoreLoneSql, postgres::GuardStateSql("inventory"));
+  static const Statement statement{sql.c_str()};
+  return statement;
+}
 
 }  // namespace
 
 absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch) {
   const Write& write = *batch.writes[0];
+  if (connection.guard_state().empty() || !write.once_key.empty() ||
+      write.first_sent != absl::InfiniteFuture())
+    return false;
   LK_ASSIGN_OR_RETURN(const Rows rows,
                       connection.Run(kReadLone, {batch.realm, write.inventory_ids[0], write.outcome_key}));
   // A repeat takes the lock, because that commit waits for a synchronous standby. After the primary has
   // crashed, an outcome can be visible there before any standby has it.
-  if (rows.empty() || rows[0].Bool(5)) return false;
+  if (rows.empty() || rows[0].Bool(6)) return false;
   const Row row = rows[0];
   LK_RETURN_IF_ERROR(TakeInventoryRow(row, batch));
-  batch.catalog_version = row.Int(6);
-  batch.now_micros = row.Int(7);
-  return true;
+  batch.catalog_edition = row.Int(7);
+  batch.generation = connection.generation();
+  batch.now_micros = absl::ToUnixMicros(connection.guard()->JudgeClock(absl::FromUnixMicros(row.Int(8))).now);
+  return batch.inventories.begin()->second.erased_version == 0;
 }
 
 absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {
@@ -51,12 +62,12 @@ absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {
   const std::string& key = batch.writes[0]->outcome_key;
   const OutcomeRow none;
   const OutcomeRow& outcome = key.empty() ? none : batch.outcomes.at(key);
-  LK_ASSIGN_OR_RETURN(
-      const Rows rows,
-      connection.Run(kStoreLone,
-                     {batch.realm, change.inventory_id, row.created_micros, change.version, change.at_micros,
-                      Checksum(state), int64_t{row.inventory.deleted()}, state, change.previous_micros,
-                      change.change, key, outcome.fingerprint, batch.now_micros, outcome.result}));
+  LK_ASSIGN_OR_RETURN(const Rows rows,
+                      connection.Run(StoreLoneStatement(),
+                                     {batch.realm, change.inventory_id, row.stored_version, change.version,
+                                      change.at_micros, Checksum(state), int64_t{row.inventory.deleted()},
+                                      state, change.previous_micros, change.change, key, outcome.fingerprint,
+                                      batch.now_micros, outcome.result, connection.guard_state()}));
   return rows.affected() == 1;
 }
 

@@ -8,8 +8,8 @@
 
 namespace lairkeep::inventory {
 
-// Reads what LoadBatch does, all as of one moment. False if there is no such inventory, or the write is a
-// repeat.
+// Reads what LoadBatch does, all as of one moment. False if there is no such inventory, if the write is a
+// repeat or may need a tombstone, or if the connection has yet to run a guarded transaction.
 absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch);
 
 // Commits by itself: call it outside a transaction. DatabaseContention as for StoreBatch.

@@ -1,5 +1,6 @@
 #include "inventory/store/prune.h"
 
+#include <algorithm>
 #include <map>
 
 #include "common/base/status.h"
@@ -9,7 +10,6 @@ namespace {
 
 constexpr int64_t kRowsPerPrune = 2'000;
 
-constexpr Statement kDatabaseTime{"SELECT (extract(epoch FROM statement_timestamp()) * 1000000)::bigint"};
 constexpr Statement kOldHistory{
     "SELECT realm, inventory_id, version, at_micros FROM inventory.history WHERE at_micros <= $1::bigint"
     " ORDER BY at_micros LIMIT $2::bigint"};
@@ -24,13 +24,16 @@ constexpr Statement kPruneHistory{R"sql(
                   WHERE realm = $1::text AND inventory_id = t.id AND version = t.version LIMIT 1) h
     WHERE h.at_micros <= $4::bigint)))sql"};
 constexpr Statement kOldOutcomes{
-    "SELECT realm, key FROM inventory.outcomes WHERE at_micros <= $1::bigint ORDER BY at_micros LIMIT "
-    "$2::bigint"};
+    "SELECT realm, key, stored_micros FROM inventory.outcomes WHERE stored_micros <= $1::bigint"
+    " ORDER BY stored_micros LIMIT $2::bigint"};
+constexpr Statement kNoteForgetting{
+    "UPDATE inventory.pruning SET outcomes_through_micros = $1::bigint WHERE outcomes_through_micros < "
+    "$1::bigint"};
 constexpr Statement kPruneOutcomes{R"sql(
   DELETE FROM inventory.outcomes WHERE realm = $1::text AND ctid = ANY(ARRAY(
     SELECT o.ctid FROM unnest($2::text[]) t(key),
-         LATERAL (SELECT ctid, at_micros FROM inventory.outcomes WHERE realm = $1::text AND key = t.key LIMIT 1) o
-    WHERE o.at_micros <= $3::bigint)))sql"};
+         LATERAL (SELECT ctid, stored_micros FROM inventory.outcomes WHERE realm = $1::text AND key = t.key LIMIT 1) o
+    WHERE o.stored_micros <= $3::bigint)))sql"};
 
 struct RealmKeys {
   Array ids = Array::OfText();
@@ -40,7 +43,6 @@ struct RealmKeys {
 absl::StatusOr<bool> PruneHistory(Connection& connection, int64_t through_micros) {
   LK_ASSIGN_OR_RETURN(const Rows old, connection.Run(kOldHistory, {through_micros, kRowsPerPrune}));
   if (old.empty()) return false;
-  // First, so that an audit never finds a row missing that it takes to be kept.
   LK_RETURN_IF_ERROR(connection.Run(kNotePruning, {old[old.size() - 1].Int(3)}).status());
   std::map<absl::string_view, RealmKeys> by_realm;
   for (const Row row : old) {
@@ -56,6 +58,8 @@ absl::StatusOr<bool> PruneHistory(Connection& connection, int64_t through_micros
 
 absl::StatusOr<bool> PruneOutcomes(Connection& connection, int64_t through_micros) {
   LK_ASSIGN_OR_RETURN(const Rows old, connection.Run(kOldOutcomes, {through_micros, kRowsPerPrune}));
+  if (old.empty()) return false;
+  LK_RETURN_IF_ERROR(connection.Run(kNoteForgetting, {old[old.size() - 1].Int(2)}).status());
   std::map<absl::string_view, RealmKeys> by_realm;
   for (const Row row : old) by_realm[row.View(0)].ids.Add(row.View(1));
   for (const auto& [realm, keys] : by_realm) {
@@ -66,15 +70,22 @@ absl::StatusOr<bool> PruneOutcomes(Connection& connection, int64_t through_micro
 
 }  // namespace
 
-absl::StatusOr<bool> PruneOnce(Connection& connection, const Retention& retention) {
-  LK_ASSIGN_OR_RETURN(const Rows time, connection.Run(kDatabaseTime));
-  const int64_t now_micros = time[0].Int(0);
-  LK_ASSIGN_OR_RETURN(
-      const bool more_outcomes,
-      PruneOutcomes(connection, now_micros - absl::ToInt64Microseconds(retention.request_ids)));
-  LK_ASSIGN_OR_RETURN(const bool more_history,
-                      PruneHistory(connection, now_micros - absl::ToInt64Microseconds(retention.history)));
+absl::StatusOr<bool> PruneInTransaction(Connection& connection, const Retention& retention) {
+  if (connection.clock_jumped()) return false;
+  const auto ago = [&](absl::Duration age) { return absl::ToUnixMicros(connection.now() - age); };
+  LK_ASSIGN_OR_RETURN(const bool more_outcomes,
+                      PruneOutcomes(connection, ago(std::min(retention.request_ids, retention.history))));
+  LK_ASSIGN_OR_RETURN(const bool more_history, PruneHistory(connection, ago(retention.history)));
   return more_outcomes || more_history;
+}
+
+absl::StatusOr<bool> PruneOnce(Connection& connection, const Retention& retention) {
+  absl::StatusOr<bool> more;
+  LK_RETURN_IF_ERROR(connection.Transaction([&] {
+    more = PruneInTransaction(connection, retention);
+    return more.status();
+  }));
+  return more;
 }
 
 }  // namespace lairkeep::inventory

@@ -8,12 +8,15 @@ namespace lairkeep::inventory {
 
 struct Retention {
   absl::Duration history = absl::Hours(24 * 90);
-  // At most `history`, through which an erasure finds the outcomes.
-  absl::Duration request_ids = absl::Hours(24 * 14);
+  // They go with the history at the latest, through which an erasure finds them.
+  absl::Duration request_ids = absl::InfiniteDuration();
 };
 
 // Removes one small batch of old history and one of old outcomes. True if more may be due. It locks no row
-// that a write needs, and replicas may run it at the same time.
+// that a write needs, and replicas may run it at the same time. The connection has a guard, and
+// nothing is removed while that distrusts the clock.
 absl::StatusOr<bool> PruneOnce(Connection& connection, const Retention& retention);
+// The same, in the caller's transaction.
+absl::StatusOr<bool> PruneInTransaction(Connection& connection, const Retention& retention);
 
 }  // namespace lairkeep::inventory

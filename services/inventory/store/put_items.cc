@@ -1,6 +1,9 @@
 #include "inventory/store/put_items.h"
 
+#include <algorithm>
+
 #include "common/base/errors.h"
+#include "common/base/random_id.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/catalog/items.h"
@@ -13,15 +16,16 @@ constexpr size_t kBytesPerStatement = 1 << 20;
 
 constexpr Statement kLockCatalog{"SELECT version FROM inventory.catalog FOR UPDATE"};
 constexpr Statement kFindCatalogRequest{
-    "SELECT fingerprint, result FROM inventory.catalog_requests WHERE request_id = $1::text"};
+    "SELECT fingerprint, result FROM inventory.catalog_puts WHERE request_id = $1::text"};
 constexpr Statement kUpsertItems{
     "INSERT INTO inventory.items SELECT key, $1::bigint, item FROM unnest($2::text[], $3::bytea[]) t(key, "
     "item)"
     " ON CONFLICT (key) DO UPDATE SET version = excluded.version, item = excluded.item"};
-constexpr Statement kSetCatalogVersion{"UPDATE inventory.catalog SET version = $1::bigint"};
+constexpr Statement kSetCatalogVersion{
+    "UPDATE inventory.catalog SET version = $1::bigint, edition = $2::bigint"};
 constexpr Statement kAddCatalogRequest{
-    "INSERT INTO inventory.catalog_requests (request_id, version, reason, fingerprint, result)"
-    " VALUES (nullif($1::text, ''), $2::bigint, $3::text, $4::bigint, $5::bytea)"};
+    "INSERT INTO inventory.catalog_puts (request_id, version, reason, fingerprint, result, edition)"
+    " VALUES (nullif($1::text, ''), $2::bigint, $3::text, $4::bigint, $5::bytea, $6::bigint)"};
 
 int64_t ItemsFingerprint(const v1::PutItemsRequest& request, const ItemFields& fields) {
   uint64_t hash = request.only_new() ? 1 : 0;
@@ -40,7 +44,7 @@ void ReportCleared(const CatalogUpdate& update, v1::PutItemsResponse& response) 
   }
 }
 
-absl::Status Upsert(Connection& connection, const CatalogUpdate& update, int64_t version) {
+absl::Status Upsert(Connection& connection, const CatalogUpdate& update, int64_t version, int64_t edition) {
   for (size_t next = 0; next < update.items.size();) {
     Array keys = Array::OfText(), items = Array::OfBytes();
     for (; next < update.items.size() && items.encoded().size() < kBytesPerStatement; ++next) {
@@ -49,7 +53,8 @@ absl::Status Upsert(Connection& connection, const CatalogUpdate& update, int64_t
     }
     LK_RETURN_IF_ERROR(connection.Run(kUpsertItems, {version, keys, items}).status());
   }
-  return update.items.empty() ? absl::OkStatus() : connection.Run(kSetCatalogVersion, {version}).status();
+  return update.items.empty() ? absl::OkStatus()
+                              : connection.Run(kSetCatalogVersion, {version, edition}).status();
 }
 
 }  // namespace
@@ -70,7 +75,7 @@ absl::StatusOr<v1::PutItemsResponse> StoreItems(Connection& connection, CatalogC
       response.set_replayed(true);
       return absl::OkStatus();
     }
-    LK_ASSIGN_OR_RETURN(const auto catalog, cache.Refresh(connection));
+    LK_ASSIGN_OR_RETURN(const auto catalog, cache.RefreshLocked(connection));
     if (request.expected_version() != 0 && request.expected_version() != catalog->version()) {
       return VersionMismatch("the catalogue", catalog->version(), request.expected_version());
     }
@@ -80,16 +85,19 @@ absl::StatusOr<v1::PutItemsResponse> StoreItems(Connection& connection, CatalogC
     response.set_added(update.added);
     response.set_changed(static_cast<int>(update.items.size()) - update.added);
     response.set_unchanged(request.items_size() - static_cast<int>(update.items.size()));
-    response.set_version(catalog->version() + (update.items.empty() || request.dry_run() ? 0 : 1));
+    const bool changes = !update.items.empty() && !request.dry_run();
+    response.set_version(changes ? std::max(catalog->version(), connection.generation()) + 1
+                                 : catalog->version());
     if (request.dry_run() || (update.items.empty() && request.request_id().empty())) return absl::OkStatus();
-    LK_RETURN_IF_ERROR(Upsert(connection, update, response.version()));
+    const auto edition = static_cast<int64_t>(StableHash(RandomId()) | 1U);
+    LK_RETURN_IF_ERROR(Upsert(connection, update, response.version(), edition));
     return connection
         .Run(kAddCatalogRequest, {request.request_id(), response.version(), request.reason(), fingerprint,
-                                  response.SerializeAsString()})
+                                  response.SerializeAsString(), edition})
         .status();
   });
   LK_RETURN_IF_ERROR(status);
-  // So that the next write need not load it while holding locks. If this fails, that write does.
+  // So that the next write need not wait to load it. If this fails, that write does.
   cache.Refresh(connection).IgnoreError();
   return response;
 }

@@ -1,6 +1,7 @@
 #include "inventory/store/reads.h"
 
 #include "common/base/status.h"
+#include "inventory/rules/changes.h"
 #include "inventory/rules/errors.h"
 
 namespace lairkeep::inventory {
@@ -8,14 +9,14 @@ namespace {
 
 constexpr Statement kReadInventory{R"sql(
   SELECT deleted, state FROM inventory.inventories
-  WHERE realm = $1::text AND id = $2::text AND NOT erasing AND $3::text IN ('', owner_id))sql"};
+  WHERE realm = $1::text AND id = $2::text AND NOT closed AND $3::text IN ('', owner_id))sql"};
 
 // The lists fetch one row more than a page, to learn whether another follows. The message of a row that
 // starts beyond the page's bytes comes back NULL, so that it is not even read.
 constexpr Statement kReadOwnersInventories{R"sql(
   SELECT id, CASE WHEN sum(octet_length(state)) OVER (ORDER BY id) - octet_length(state) < $5::bigint THEN state END
   FROM (SELECT id, state FROM inventory.inventories
-        WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text AND id > $3::text AND NOT deleted AND NOT erasing
+        WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text AND id > $3::text AND NOT deleted AND NOT closed
         ORDER BY id LIMIT $4::bigint + 1) page ORDER BY id)sql"};
 
 constexpr Statement kReadChanges{R"sql(
@@ -25,7 +26,7 @@ constexpr Statement kReadChanges{R"sql(
   LEFT JOIN (SELECT version, at_micros, change FROM inventory.history
              WHERE realm = $1::text AND inventory_id = $2::text AND version > $3::bigint
              ORDER BY version LIMIT $4::bigint) h ON true
-  WHERE i.realm = $1::text AND i.id = $2::text AND NOT i.erasing AND $6::text IN ('', i.owner_id) ORDER BY h.version)sql"};
+  WHERE i.realm = $1::text AND i.id = $2::text AND NOT i.closed AND $6::text IN ('', i.owner_id) ORDER BY h.version)sql"};
 
 constexpr Statement kReadItems{R"sql(
   SELECT key, CASE WHEN sum(octet_length(item)) OVER (ORDER BY key) - octet_length(item) < $3::bigint THEN item END, c.version
@@ -35,13 +36,12 @@ constexpr Statement kReadItems{R"sql(
 
 constexpr auto kPageBytes = static_cast<int64_t>(kMaxPageBytes);
 
-// From rows of (key, message). Gives the next page's token.
-template <typename Message>
-absl::StatusOr<std::string> FillPage(const Rows& rows, const Page& page, absl::string_view what,
-                                     google::protobuf::RepeatedPtrField<Message>& entries) {
+// Gives `take` the page's rows, which are (key, message), and gives the next page's token.
+absl::StatusOr<std::string> FillPage(const Rows& rows, const Page& page,
+                                     absl::FunctionRef<absl::Status(const Row&)> take) {
   for (int i = 0; i < rows.size() && !rows[i].IsNull(0); ++i) {
     if (i == page.size || rows[i].IsNull(1)) return PageTokenAfter(rows[i - 1].View(0));
-    LK_RETURN_IF_ERROR(Decode(rows[i], 1, what, rows[i].View(0), *entries.Add()));
+    LK_RETURN_IF_ERROR(take(rows[i]));
   }
   return std::string();
 }
@@ -61,8 +61,9 @@ absl::Status ReadOwnersInventories(Connection& connection, const std::string& re
   LK_ASSIGN_OR_RETURN(
       const Rows rows,
       connection.Run(kReadOwnersInventories, {realm, owner_id, page.after, int64_t{page.size}, kPageBytes}));
-  LK_ASSIGN_OR_RETURN(*response.mutable_next_page_token(),
-                      FillPage(rows, page, "inventory", *response.mutable_inventories()));
+  LK_ASSIGN_OR_RETURN(*response.mutable_next_page_token(), FillPage(rows, page, [&](const Row& row) {
+    return Decode(row, 1, "inventory", row.View(0), *response.add_inventories());
+  }));
   return absl::OkStatus();
 }
 
@@ -74,12 +75,12 @@ absl::Status ReadChanges(Connection& connection, const Lookup& lookup, int64_t a
                                                     kPageBytes, lookup.owner_id}));
   if (rows.empty()) return InventoryNotFound(id);
   response.set_version(rows[0].Int(0));
-  response.set_gap(rows[0].IsNull(1) ? after_version != response.version()
-                                     : rows[0].Int(1) - 1 != after_version);
   for (const Row row : rows) {
     if (row.IsNull(3)) break;
     LK_RETURN_IF_ERROR(DecodeChange(row, 2, id, *response.add_changes()));
   }
+  response.set_gap(after_version !=
+                   (response.changes().empty() ? response.version() : VersionBefore(response.changes(0))));
   if (!response.changes().empty() && response.changes().rbegin()->version() < response.version()) {
     response.set_next_page_token(PageTokenAfter(absl::StrCat(response.changes().rbegin()->version())));
   }
@@ -90,8 +91,11 @@ absl::Status ReadItems(Connection& connection, const Page& page, v1::ListItemsRe
   LK_ASSIGN_OR_RETURN(const Rows rows,
                       connection.Run(kReadItems, {page.after, int64_t{page.size}, kPageBytes}));
   if (!rows.empty()) response.set_version(rows[0].Int(2));
-  LK_ASSIGN_OR_RETURN(*response.mutable_next_page_token(),
-                      FillPage(rows, page, "item", *response.mutable_items()));
+  LK_ASSIGN_OR_RETURN(*response.mutable_next_page_token(), FillPage(rows, page, [&](const Row& row) {
+    // A damaged one is in no replica's catalogue either.
+    if (v1::Item item; DecodeItem(row, 1, row.View(0), item).ok()) *response.add_items() = std::move(item);
+    return absl::OkStatus();
+  }));
   return absl::OkStatus();
 }
 

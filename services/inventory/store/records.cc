@@ -1,5 +1,6 @@
 #include "inventory/store/records.h"
 
+#include "absl/strings/match.h"
 #include "absl/time/time.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
@@ -18,6 +19,13 @@ absl::Status Decode(const Row& row, int column, absl::string_view what, absl::st
                     google::protobuf::MessageLite& message) {
   if (message.ParseFromString(row.Bytes(column))) return absl::OkStatus();
   return DatabaseFault(absl::StrCat("the stored ", what, " ", Quoted(id), " is damaged"));
+}
+
+absl::Status DecodeItem(const Row& row, int column, absl::string_view key, v1::Item& item) {
+  if (item.ParseFromString(row.Bytes(column)) && absl::EqualsIgnoreCase(item.item_id(), key) &&
+      item.max_stack() > 0)
+    return absl::OkStatus();
+  return DatabaseFault(absl::StrCat("the stored item ", Quoted(key), " is damaged; put it again"));
 }
 
 absl::Status DecodeChange(const Row& row, int column, absl::string_view inventory_id, v1::Change& change) {

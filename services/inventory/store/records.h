@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "common/postgres/connection.h"
 #include "lairkeep/inventory/v1/inventory.pb.h"
+#include "lairkeep/inventory/v1/item.pb.h"
 
 namespace lairkeep::inventory {
 
@@ -27,6 +28,9 @@ int64_t Checksum(absl::string_view state);
 // Parses a bytea column. `what` and `id` name the row if it is damaged.
 absl::Status Decode(const Row& row, int column, absl::string_view what, absl::string_view id,
                     google::protobuf::MessageLite& message);
+
+// Also an error if it is not the item of this key.
+absl::Status DecodeItem(const Row& row, int column, absl::string_view key, v1::Item& item);
 
 // A change, from the columns `at_micros, change` starting at `column`.
 absl::Status DecodeChange(const Row& row, int column, absl::string_view inventory_id, v1::Change& change);

@@ -4,6 +4,7 @@
 
 #include "common/base/errors.h"
 #include "common/base/status.h"
+#include "inventory/store/batch_sql.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -12,9 +13,10 @@ constexpr Statement kAddRealm{"INSERT INTO inventory.realms VALUES ($1::text) ON
 
 // Claims the ids, which could not be locked since they had no rows. Storing them fills the rows in.
 constexpr Statement kClaimIds{R"sql(
-  INSERT INTO inventory.inventories (realm, id, owner_id, version, created_micros, changed_micros, checksum, deleted, state)
-  SELECT r.realm, t.id, t.owner_id, 0, t.created_micros, 0, 0, false, ''
-  FROM inventory.realms r, unnest($2::text[], $3::text[], $4::bigint[]) t(id, owner_id, created_micros)
+  INSERT INTO inventory.inventories (realm, id, owner_id, version, created_micros, changed_micros, checksum, deleted, state,
+                                     erased_version)
+  SELECT r.realm, t.id, t.owner_id, 0, t.created_micros, 0, 0, false, '', t.erased_version
+  FROM inventory.realms r, unnest($2::text[], $3::text[], $4::bigint[], $5::bigint[]) t(id, owner_id, created_micros, erased_version)
   WHERE r.realm = $1::text)sql"};
 
 // Two ways to rewrite inventories. Neither is a join on the id, for which the planner would read the whole of
@@ -41,7 +43,7 @@ constexpr char kHistoryAndOutcomes[] = R"sql(
     SELECT r.realm, t.* FROM inventory.realms r, unnest($8::text[], $9::bigint[], $10::bigint[], $11::bigint[], $12::bytea[]) t
     WHERE r.realm = $1::text
   ), new_outcomes AS (
-    INSERT INTO inventory.outcomes (realm, key, fingerprint, at_micros, result, unchanged)
+    INSERT INTO inventory.outcomes (realm, key, fingerprint, stored_micros, result, unchanged)
     SELECT r.realm, t.key, t.fingerprint, $17::bigint, t.result, string_to_array(t.unchanged, chr(10))
     FROM inventory.realms r, unnest($13::text[], $14::bigint[], $15::bytea[], $16::text[]) t(key, fingerprint, result, unchanged)
     WHERE r.realm = $1::text
@@ -67,16 +69,21 @@ bool AllHaveAddresses(const Batch& batch) {
 }
 
 absl::Status ClaimNewIds(Connection& connection, const Batch& batch) {
-  Array ids = Array::OfText(), owners = Array::OfText(), times = Array::OfBigint();
+  Array ids = Array::OfText(), owners = Array::OfText(), times = Array::OfBigint(),
+        erased_versions = Array::OfBigint();
   for (const auto& [id, row] : batch.inventories) {
     if (row.stored_version != 0 || !row.changed()) continue;
     ids.Add(id);
     owners.Add(row.inventory.owner_id());
     times.Add(row.created_micros);
+    erased_versions.Add(row.erased_version);
   }
   if (ids.size() == 0) return absl::OkStatus();
   LK_RETURN_IF_ERROR(connection.Run(kAddRealm, {batch.realm}).status());
-  return connection.Run(kClaimIds, {batch.realm, ids, owners, times}).status();
+  LK_RETURN_IF_ERROR(connection.Run(kClaimIds, {batch.realm, ids, owners, times, erased_versions}).status());
+  // Nothing held an id until now, so it may have been both created and erased meanwhile.
+  LK_ASSIGN_OR_RETURN(const Tombstones now, TombstonesFor(connection, batch));
+  return now == batch.tombstones ? absl::OkStatus() : DatabaseContention("an inventory was erased meanwhile");
 }
 
 struct StateColumns {
@@ -130,7 +137,8 @@ struct OutcomeColumns {
 }  // namespace
 
 absl::Status StoreBatch(Connection& connection, const Batch& batch) {
-  if (batch.history.empty() && batch.new_outcome_keys.empty()) return absl::OkStatus();
+  if (batch.history.empty() && batch.new_outcome_keys.empty() && batch.new_tombstones.empty())
+    return absl::OkStatus();
   LK_RETURN_IF_ERROR(ClaimNewIds(connection, batch));
   const bool by_address = connection.direct() && AllHaveAddresses(batch);
   const StateColumns s(batch, by_address);
@@ -151,7 +159,8 @@ absl::Status StoreBatch(Connection& connection, const Batch& batch) {
   }
   const bool whole =
       !stored.empty() && (!by_address || stored[0].Int(0) == static_cast<int64_t>(s.keys.size()));
-  return whole ? absl::OkStatus() : DatabaseFault("a row went missing while it was being written");
+  if (!whole) return DatabaseFault("a row went missing while it was being written");
+  return AddTombstones(connection, batch.realm, batch.new_tombstones);
 }
 
 }  // namespace lairkeep::inventory

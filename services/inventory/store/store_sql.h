@@ -6,8 +6,8 @@
 
 namespace lairkeep::inventory {
 
-// In LoadBatch's transaction. DatabaseContention if another transaction took one of its new ids first: roll
-// back and decide again.
+// In LoadBatch's transaction. DatabaseContention if another transaction took one of its new ids or keys
+// first: roll back and decide again.
 absl::Status StoreBatch(Connection& connection, const Batch& batch);
 
 }  // namespace lairkeep::inventory

@@ -21,6 +21,10 @@ struct Write {
   std::string player_id;
   std::string request_id;
   std::string reason;
+  std::string public_reason;
+  std::string once_key;
+  // If this is a repeat that says so: when the request was first sent, by its caller's clock.
+  absl::Time first_sent = absl::InfiniteFuture();
   Operations operations;
   OperationLabel label = NoLabel;
   bool omit_inventories = false;
@@ -37,6 +41,9 @@ struct Write {
   int64_t fingerprint = 0;
   size_t weight = 1;
   absl::Time submitted;
+  // Errors if its player has no allowance left for a change, or for a refusal. See PlayerStorage.
+  absl::Status room_for_change;
+  absl::Status room_for_refusal;
 };
 
 // All of one realm.

@@ -47,6 +47,7 @@ Writer::Writer(const postgres::Database& database, WriterOptions options, Catalo
     : options_(std::move(options)),
       catalog_(catalog),
       on_commit_(std::move(on_commit)),
+      player_storage_(options_.player_bytes_a_day),
       blocked_queue_(options_.max_queued / options_.workers) {
   for (int i = 0; i < options_.workers; ++i) {
     WriteQueue& queue = queues_.emplace_back(options_.max_queued / options_.workers);
@@ -73,6 +74,13 @@ void Writer::Submit(std::unique_ptr<Write> write) {
     bytes += sizeof operation + operation.ByteSizeLong();
   write->weight = write->inventory_ids.size() + bytes / (16 << 10);
   write->submitted = SteadyNow();
+  if (!write->player_id.empty()) {
+    const auto room_for = [&](PlayerStorage::Kind kind) {
+      return player_storage_.Check(write->realm, write->player_id, kind, write->submitted);
+    };
+    write->room_for_change = room_for(PlayerStorage::kChange);
+    write->room_for_refusal = room_for(PlayerStorage::kRefusal);
+  }
   WriteQueue& queue = NeedsLockedInventory(*write)
                           ? blocked_queue_
                           : queues_[absl::HashOf(write->realm, write->inventory_ids[0]) % queues_.size()];
@@ -116,33 +124,36 @@ absl::Status Writer::Commit(Connection& connection, const Writes& writes) {
     LK_ASSIGN_OR_RETURN(const bool answered, CommitLone(connection, writes));
     if (answered) return absl::OkStatus();
   }
+  LK_ASSIGN_OR_RETURN(const bool answered, CommitLocked(connection, writes, nullptr));
+  if (answered) return absl::OkStatus();
+  // With no lock held. Any put that returned before one of these writes arrived is in it.
+  LK_ASSIGN_OR_RETURN(const auto fresh, catalog_.Refresh(connection));
+  return CommitLocked(connection, writes, fresh).status();
+}
+
+absl::StatusOr<bool> Writer::CommitLocked(Connection& connection, const Writes& writes,
+                                          std::shared_ptr<const Catalog> catalog) {
   Batch batch(writes);
   LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
     LK_RETURN_IF_ERROR(LoadBatch(connection, batch));
-    LK_RETURN_IF_ERROR(DecideByCatalog(connection, batch));
+    if (catalog == nullptr) catalog = catalog_.Find(batch.catalog_edition);
+    if (catalog == nullptr) return absl::OkStatus();
+    Decide({*catalog, options_.custom_conditions}, batch);
     return StoreBatch(connection, batch);
   }));
-  Answer(batch);
-  return absl::OkStatus();
+  if (catalog != nullptr) Answer(batch);
+  return catalog != nullptr;
 }
 
 absl::StatusOr<bool> Writer::CommitLone(Connection& connection, const Writes& writes) {
   Batch batch(writes);
   LK_ASSIGN_OR_RETURN(const bool found, LoadLone(connection, batch));
-  if (!found) return false;
-  LK_RETURN_IF_ERROR(DecideByCatalog(connection, batch));
+  const std::shared_ptr<const Catalog> catalog = catalog_.Find(batch.catalog_edition);
+  if (!found || catalog == nullptr) return false;
+  Decide({*catalog, options_.custom_conditions}, batch);
   LK_ASSIGN_OR_RETURN(const bool stored, StoreLone(connection, batch));
   if (stored) Answer(batch);
   return stored;
-}
-
-absl::Status Writer::DecideByCatalog(Connection& connection, Batch& batch) {
-  std::shared_ptr<const Catalog> catalog = catalog_.Get();
-  if (catalog->version() != batch.catalog_version) {
-    LK_ASSIGN_OR_RETURN(catalog, catalog_.Refresh(connection));
-  }
-  Decide({*catalog, options_.custom_conditions}, batch);
-  return absl::OkStatus();
 }
 
 void Writer::Answer(Batch& batch) {
@@ -152,7 +163,15 @@ void Writer::Answer(Batch& batch) {
   }
   if (!changed.empty()) on_commit_(batch.realm, changed);
   Answers answers = TakeAnswers(batch);
-  for (size_t i = 0; i < answers.size(); ++i) batch.writes[i]->done(std::move(answers[i]));
+  for (size_t i = 0; i < answers.size(); ++i) {
+    const Write& write = *batch.writes[i];
+    if (!write.player_id.empty() && batch.stored_bytes[i] > 0) {
+      player_storage_.Charge(write.realm, write.player_id,
+                             answers[i].ok() ? PlayerStorage::kChange : PlayerStorage::kRefusal,
+                             batch.stored_bytes[i], SteadyNow());
+    }
+    write.done(std::move(answers[i]));
+  }
 }
 
 void Writer::RetryBlocked(Connection& connection, Writes writes) {

@@ -8,6 +8,7 @@
 
 #include "inventory/store/batch.h"
 #include "inventory/store/catalog_cache.h"
+#include "inventory/store/player_storage.h"
 #include "inventory/store/write_queue.h"
 
 namespace lairkeep::inventory {
@@ -20,6 +21,8 @@ struct WriterOptions {
   // How long a write may wait for a lock that someone else holds.
   absl::Duration patience = absl::Seconds(6);
   CustomConditions custom_conditions;
+  // See PlayerStorage.
+  size_t player_bytes_a_day = 16 << 20;
 };
 
 // Group commit: each worker takes whatever is queued and commits it in one transaction, so a lone write never
@@ -32,6 +35,7 @@ class Writer {
   using OnCommit =
       std::function<void(const std::string& realm, const std::vector<absl::string_view>& inventory_ids)>;
 
+  // `database` has a guard.
   Writer(const postgres::Database& database, WriterOptions options, CatalogCache& catalog,
          OnCommit on_commit);
   // Finishes what is queued.
@@ -44,9 +48,11 @@ class Writer {
   void RunWorker(const postgres::Database& database, WriteQueue& queue);
   void CommitOrSplit(Connection& connection, Writes writes, int retries);
   absl::Status Commit(Connection& connection, const Writes& writes);
-  // False if it has answered nothing and stored nothing.
+  // These two give false if they have answered nothing and stored nothing. With no `catalog`, that is so
+  // when the cache is behind.
+  absl::StatusOr<bool> CommitLocked(Connection& connection, const Writes& writes,
+                                    std::shared_ptr<const Catalog> catalog);
   absl::StatusOr<bool> CommitLone(Connection& connection, const Writes& writes);
-  absl::Status DecideByCatalog(Connection& connection, Batch& batch);
   void Answer(Batch& batch);
   void RetryBlocked(Connection& connection, Writes writes);
   // Takes the writes that need a locked inventory out of `writes`.
@@ -56,6 +62,7 @@ class Writer {
   const WriterOptions options_;
   CatalogCache& catalog_;
   const OnCommit on_commit_;
+  PlayerStorage player_storage_;
 
   // The inventories lately found locked, by realm and id, and until when each is assumed to be.
   Mutex mutex_;

@@ -21,7 +21,7 @@ constexpr size_t kBaselineQueue = 10'000;
 
 constexpr postgres::Statement kReadOne{R"sql(
   SELECT i.state, i.changed_micros, (extract(epoch FROM statement_timestamp()) * 1000000)::bigint,
-         (SELECT version FROM inventory.catalog), o.fingerprint, o.result
+         (SELECT edition FROM inventory.catalog), o.fingerprint, o.result
   FROM inventory.inventories i LEFT JOIN inventory.outcomes o ON o.realm = $1::text AND o.key = $3::text
   WHERE i.realm = $1::text AND i.id = $2::text FOR UPDATE OF i)sql"};
 
@@ -43,7 +43,7 @@ absl::Status LoadOne(Connection& connection, const inventory::Write& write, Batc
   LK_RETURN_IF_ERROR(inventory::Decode(rows[0], 0, "inventory", id, row.inventory));
   row.changed_micros = rows[0].Int(1);
   batch.now_micros = rows[0].Int(2);
-  batch.catalog_version = rows[0].Int(3);
+  batch.catalog_edition = rows[0].Int(3);
   if (!rows[0].IsNull(4)) batch.outcomes[write.outcome_key] = {rows[0].Int(4), rows[0].Bytes(5)};
   return absl::OkStatus();
 }
@@ -96,9 +96,9 @@ class Baseline final : public lairkeep::Service {
     Batch batch(writes);
     LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
       LK_RETURN_IF_ERROR(LoadOne(connection, write, batch));
-      auto catalog = catalog_.Get();
-      if (catalog->version() != batch.catalog_version) {
-        LK_ASSIGN_OR_RETURN(catalog, catalog_.Refresh(connection));
+      auto catalog = catalog_.Find(batch.catalog_edition);
+      if (catalog == nullptr) {
+        LK_ASSIGN_OR_RETURN(catalog, catalog_.RefreshLocked(connection));
       }
       inventory::Decide({*catalog, no_conditions_}, batch);
       return StoreOne(connection, write, batch);

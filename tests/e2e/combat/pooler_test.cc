@@ -128,7 +128,7 @@ TEST_F(Pooler, BothServicesWorkThroughIt) {
 
   Must(hearing.Call(&PooledStub::EraseOwner, "owner_id: 'ann'"));
   EXPECT_EQ(Sql(pooled_, "SELECT string_agg(DISTINCT inventory_id, ' ') FROM inventory.history"), "bank");
-  postgres::Connection connection(pooled_);
+  postgres::Connection connection(pooled_.Serving("inventory"));
   Must(inventory::PruneOnce(connection,
                             {.history = absl::ZeroDuration(), .request_ids = absl::ZeroDuration()}));
   EXPECT_EQ(Sql(pooled_, "SELECT count(*) FROM inventory.history"), "0");

@@ -40,7 +40,7 @@ class Cluster : public testing::Test {
 
   // Prunes all that is older than this instant.
   void PruneAll() {
-    Connection connection(database);
+    Connection connection(database.Serving("inventory"));
     while (
         Must(PruneOnce(connection, {.history = absl::ZeroDuration(), .request_ids = absl::ZeroDuration()}))) {
     }

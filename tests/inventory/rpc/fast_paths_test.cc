@@ -7,6 +7,7 @@
 #include "inventory/store/lone_sql.h"
 #include "inventory/store/store_sql.h"
 #include "tests/inventory/rpc/cluster.h"
+#include "tests/support/operator.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -14,7 +15,10 @@ namespace {
 // Takes one write through the store's steps by hand, so that a test can act between them.
 class FastPaths : public Cluster {
  protected:
-  FastPaths() { NeedDirectConnection(database, "every write takes the locks and is planned anew"); }
+  FastPaths() {
+    NeedDirectConnection(database, "every write takes the locks and is planned anew");
+    Must(connection.CheckWritable());
+  }
 
   Batch& NewBatch(const std::vector<std::string>& transactions) {
     Writes& writes = writes_.emplace_back();
@@ -84,7 +88,7 @@ class FastPaths : public Cluster {
               "0");
   }
 
-  Connection connection{database, postgres::kPatient, postgres::Planning::kOnce};
+  Connection connection{database.Serving("inventory"), postgres::kPatient, postgres::Planning::kOnce};
 
  private:
   struct Discard final : WatchSink {
@@ -117,7 +121,7 @@ TEST_F(FastPaths, ABatchThatWaitedForALockRewritesTheRowWhereItIsNow) {
   Connection other(database, postgres::kPatient);
   std::future<absl::Status> waiter;
   Must(other.Transaction([&] {
-    Must(other.Script("UPDATE inventory.inventories SET erasing = false"));
+    Must(other.Script("UPDATE inventory.inventories SET closed = false"));
     waiter = std::async(std::launch::async, [&] {
       return connection.Transaction(
           [&] { return StoreBatch(connection, DecidedLocked(Add("a", 1, "gem"))); });
@@ -137,7 +141,7 @@ TEST_F(FastPaths, ABatchStoresNothingIfARowIsNotAtItsAddress) {
   Given(Create("a", 1) + Create("b", 1));
   const absl::Status status = connection.Transaction([&] {
     const Batch& batch = DecidedLocked(Add("a", 1, "gem") + Add("b", 1, "gem"));
-    Must(connection.Script("UPDATE inventory.inventories SET erasing = false WHERE id = 'b'"));
+    Must(connection.Script("UPDATE inventory.inventories SET closed = false WHERE id = 'b'"));
     return StoreBatch(connection, batch);
   });
   EXPECT_EQ(Verdict(status), "INTERNAL DATABASE_FAULT");
@@ -174,14 +178,43 @@ TEST_F(FastPaths, ALoneWriteStoresNothingOnceItsInventoryHasChanged) {
 }
 
 TEST_F(FastPaths, ALoneWriteDoesNotReachAnErasedInventoryOrItsSuccessor) {
-  Given(Create("a", 1));
+  Given(Create("a", 1, "owner_id: 'ann'"));
   const Batch& stale = DecidedAlone(Add("a", 1, "gem"));
-  Sql(database, "UPDATE inventory.inventories SET erasing = true");
+  Sql(database, "UPDATE inventory.inventories SET closed = true");
   EXPECT_FALSE(Must(StoreLone(connection, stale)));
-  Sql(database, "DELETE FROM inventory.history; DELETE FROM inventory.inventories");
+  Must(one.Call(&Stub::EraseOwner, "owner_id: 'ann'"));
   Given(Create("a", 1));
   EXPECT_FALSE(Must(StoreLone(connection, stale)));
   EXPECT_EQ(Bag(), "[-]");
+}
+
+TEST_F(FastPaths, F_D14_ALoneWriteThatWasDecidedBeforeAMigrationOrARestoreStoresNothing) {
+  Given(Create("a", 1));
+  const Batch& stale = DecidedAlone(Add("a", 1, "gem"));
+  Sql(database, "INSERT INTO inventory.migrations VALUES (999)");
+  EXPECT_FALSE(Must(StoreLone(connection, stale)));
+  Sql(database, "DELETE FROM inventory.migrations WHERE version = 999");
+  Backup(database).Restore();
+  EXPECT_FALSE(Must(StoreLone(connection, stale)));
+  EXPECT_EQ(Bag(), "[-]");
+}
+
+TEST_F(FastPaths, F_D2_ALoneWriteCommitsDurably) {
+  Given(Create("a", 1));
+  Must(connection.Script("SET synchronous_commit = off; BEGIN"));
+  EXPECT_TRUE(Must(StoreLone(connection, DecidedAlone(Add("a", 1, "gem")))));
+  EXPECT_EQ(Must(connection.Script("SHOW synchronous_commit"))[0].Text(0), "on");
+}
+
+TEST_F(FastPaths, F_D11_ACreationThatWasOvertakenByItsTwinAndAnErasureIsDecidedAgain) {
+  const std::string creation = "request_id: 'r'" + Create("a", 1, "owner_id: 'ann'");
+  const absl::Status status = connection.Transaction([&] {
+    const Batch& late = DecidedLocked(creation);
+    Given(creation);
+    Must(one.Call(&Stub::EraseOwner, "owner_id: 'ann'"));
+    return StoreBatch(connection, late);
+  });
+  EXPECT_EQ(Verdict(status), "ABORTED DATABASE_CONTENTION");
 }
 
 TEST_F(FastPaths, ALoneWriteLosesToAnotherUseOfItsRequestId) {

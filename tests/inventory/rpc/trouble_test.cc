@@ -71,8 +71,8 @@ TEST_F(Cluster, ARepeatIsNotAcknowledgedBeforeASynchronousStandbyAnswers) {
   });
   EXPECT_TRUE(Eventually([&] {
     return Sql(database,
-               "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND query = 'COMMIT'") !=
-           "0";
+               "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND query LIKE "
+               "'%COMMIT'") != "0";
   }));
   finished = true;
   set_standby("");
@@ -139,9 +139,9 @@ TEST_F(Cluster, PruningDoesNotWaitForAWriterNorAWriterForIt) {
   EXPECT_EQ(Count("history") + Count("outcomes"), "00");
 
   Given("request_id: 's'" + Add("a", 1, "gem"));
-  Connection pruner(database, postgres::kPatient);
+  Connection pruner(database.Serving("inventory"), postgres::kPatient);
   Must(pruner.Transaction([&] {
-    Must(PruneOnce(pruner, {.history = absl::ZeroDuration(), .request_ids = absl::ZeroDuration()}));
+    Must(PruneInTransaction(pruner, {.history = absl::ZeroDuration(), .request_ids = absl::ZeroDuration()}));
     EXPECT_EQ(Try("request_id: 't'" + Add("a", 1, "gem")), "OK");
     EXPECT_TRUE(Given("request_id: 's'" + Add("a", 1, "gem")).replayed());
     return absl::OkStatus();

@@ -1,0 +1,121 @@
+#include "inventory/store/erase_traces.h"
+
+#include <algorithm>
+#include <set>
+
+#include "common/base/status.h"
+#include "inventory/store/tombstones.h"
+#include "lairkeep/inventory/v1/inventory_service.pb.h"
+
+namespace lairkeep::inventory {
+namespace {
+
+constexpr int64_t kTracesPerStep = 200;
+
+constexpr Statement kTakeHistory{R"sql(
+  DELETE FROM inventory.history WHERE realm = $1::text AND ctid = ANY(ARRAY(
+    SELECT h.ctid FROM unnest($2::text[]) t(id),
+         LATERAL (SELECT ctid FROM inventory.history WHERE realm = $1::text AND inventory_id = t.id
+                  ORDER BY version LIMIT $3::bigint) h
+    LIMIT $3::bigint))
+  RETURNING change, at_micros)sql"};
+// An id that outlived its outcome may since have been used for another request, which is younger.
+constexpr Statement kOutcomesOfChanges{R"sql(
+  SELECT t.key, o.stored_micros FROM unnest($2::text[], $3::bigint[]) t(key, at_micros),
+       LATERAL (SELECT stored_micros FROM inventory.outcomes WHERE realm = $1::text AND key = t.key LIMIT 1) o
+  WHERE o.stored_micros <= t.at_micros)sql"};
+// The realm is compared in a form that no index serves, so that the search goes by the inventories.
+constexpr Statement kUnchangedOutcomes{
+    "SELECT key, stored_micros, result FROM inventory.outcomes WHERE unchanged && $2::text[]"
+    " AND unchanged IS NOT NULL AND realm || '' = $1::text LIMIT $3::bigint"};
+constexpr Statement kEraseOutcomes{
+    "DELETE FROM inventory.outcomes WHERE realm = $1::text AND key = ANY($2::text[])"};
+constexpr Statement kLockChange{
+    "SELECT change FROM inventory.history"
+    " WHERE realm = $1::text AND inventory_id = $2::text AND version = $3::bigint FOR UPDATE"};
+constexpr Statement kRewriteChange{
+    "UPDATE inventory.history SET change = $4::bytea"
+    " WHERE realm = $1::text AND inventory_id = $2::text AND version = $3::bigint"};
+
+// The changes of other inventories that the same requests may have made, by id and version.
+using PartnerChanges = std::set<std::pair<std::string, int64_t>>;
+
+void NotePartners(const google::protobuf::RepeatedPtrField<v1::InventoryVersion>& named, const ErasedIds& ids,
+                  PartnerChanges& partners) {
+  for (const v1::InventoryVersion& other : named) {
+    if (!ids.set.contains(other.inventory_id())) partners.emplace(other.inventory_id(), other.version());
+  }
+}
+
+// False if the change names none of them.
+bool ForgetErased(const ErasedIds& ids, v1::Change& change) {
+  auto& others = *change.mutable_other_inventories();
+  const auto erased = std::remove_if(others.begin(), others.end(), [&](const auto& other) {
+    return ids.set.contains(other.inventory_id());
+  });
+  if (erased == others.end()) return false;
+  others.erase(erased, others.end());
+  for (v1::Flow& flow : *change.mutable_flows()) {
+    if (ids.set.contains(flow.other_inventory_id())) flow.clear_other_inventory_id();
+  }
+  change.clear_request_id();
+  change.clear_reason();
+  change.clear_public_reason();
+  return true;
+}
+
+absl::Status ClearPartners(Connection& connection, const std::string& realm, const ErasedIds& ids,
+                           const PartnerChanges& partners) {
+  for (const auto& [id, version] : partners) {
+    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kLockChange, {realm, id, version}));
+    if (v1::Change change;
+        !rows.empty() && change.ParseFromString(rows[0].Bytes(0)) && ForgetErased(ids, change))
+      LK_RETURN_IF_ERROR(
+          connection.Run(kRewriteChange, {realm, id, version, change.SerializeAsString()}).status());
+  }
+  return absl::OkStatus();
+}
+
+// From rows of (key, time).
+absl::Status BuryOutcomes(Connection& connection, const std::string& realm, const Rows& outcomes) {
+  if (outcomes.empty()) return absl::OkStatus();
+  Array keys = Array::OfText();
+  Tombstones tombstones;
+  for (const Row row : outcomes) {
+    keys.Add(row.View(0));
+    tombstones.emplace(ErasedRequestName(row.View(0)), row.Int(1));
+  }
+  LK_RETURN_IF_ERROR(PutTombstones(connection, realm, tombstones));
+  return connection.Run(kEraseOutcomes, {realm, keys}).status();
+}
+
+}  // namespace
+
+// A row that is damaged is erased all the same.
+absl::StatusOr<bool> EraseSomeTraces(Connection& connection, const std::string& realm, const ErasedIds& ids) {
+  PartnerChanges partners;
+  LK_ASSIGN_OR_RETURN(const Rows history, connection.Run(kTakeHistory, {realm, ids.array, kTracesPerStep}));
+  Array keys = Array::OfText(), times = Array::OfBigint();
+  for (const Row row : history) {
+    v1::Change change;
+    if (!change.ParseFromString(row.Bytes(0))) continue;
+    NotePartners(change.other_inventories(), ids, partners);
+    if (change.request_id().empty()) continue;
+    keys.Add(OutcomeKey(change.caller(), change.request_id()));
+    times.Add(row.Int(1));
+  }
+  LK_ASSIGN_OR_RETURN(const Rows of_changes, connection.Run(kOutcomesOfChanges, {realm, keys, times}));
+  LK_RETURN_IF_ERROR(BuryOutcomes(connection, realm, of_changes));
+
+  LK_ASSIGN_OR_RETURN(const Rows others,
+                      connection.Run(kUnchangedOutcomes, {realm, ids.array, kTracesPerStep}));
+  for (const Row row : others) {
+    if (v1::TransactionResult result; result.ParseFromString(row.Bytes(2)))
+      NotePartners(result.versions(), ids, partners);
+  }
+  LK_RETURN_IF_ERROR(BuryOutcomes(connection, realm, others));
+  LK_RETURN_IF_ERROR(ClearPartners(connection, realm, ids, partners));
+  return history.size() == kTracesPerStep || others.size() == kTracesPerStep;
+}
+
+}  // namespace lairkeep::inventory
