@@ -5,10 +5,18 @@ set -euo pipefail
 program=${1:?name the program}
 root=${2:?name the folder}
 
-install -d "$root"/{etc,usr/bin,var/lib/dpkg/status.d}
+install -d "$root"/{etc,usr/bin,usr/lib/ssl,var/lib/dpkg/status.d}
 install --strip "$program" "$root/usr/bin/lairkeep"
 mapfile -t libraries < <(ldd "$program" | grep -o '/[^ ]*')
 cp --dereference --parents "${libraries[@]}" /etc/ssl/certs/ca-certificates.crt /etc/os-release /etc/debian_version "$root"
+# Where OpenSSL looks, and so libpq with sslrootcert=system.
+ln -sf ../../../etc/ssl/certs/ca-certificates.crt "$root/usr/lib/ssl/cert.pem"
+
+# ICU's data is 30 MB of locales and code pages. Converting between Unicode's own encodings reads none of it, so the
+# image has an empty library in its place.
+icu_data=$(printf '%s\n' "${libraries[@]}" | grep /libicudata)
+echo "extern \"C\" const char icudt${icu_data##*.}_dat[64] = {};" | c++ -shared -nostdlib -s -x c++ - -o "$root$icu_data"
+
 echo 'lairkeep:x:65532:65532::/nonexistent:/nonexistent' >"$root/etc/passwd"
 echo 'lairkeep:x:65532:' >"$root/etc/group"
 

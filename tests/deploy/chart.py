@@ -11,6 +11,7 @@ from processes import attempt
 
 ROOT = Path(__file__).resolve().parents[2]
 CHART = ROOT / "deploy/helm/lairkeep"
+PROGRAM = Path(os.environ.get("CHART_TEST_PROGRAM", ROOT / "build/lairkeep")).resolve()
 Object = dict[str, Any]
 
 LEAST: Object = {"image": {"repository": "lairkeep"}, "auth": {"secret": "keys"}, "database": {"secret": "database"}}

@@ -2,7 +2,7 @@ image: {repository: lairkeep, tag: "1.0", pullSecrets: [pull]}
 database: {secret: database, directUrlKey: direct-url}
 auth:
   secret: keys
-  players: {sharedSecret: true, publicKeys: true, audience: lair}
+  players: {sharedSecret: true, publicKeys: true, issuer: login, audience: lair}
 tls: {secret: tls}
 drain: {delaySeconds: 1}
 migration: {defaultContent: true}

@@ -1,7 +1,8 @@
 """Runs the chart's pods as local processes, from their rendered arguments, variables, volumes and probes.
 
 Three things are rewritten, where a container would have its own namespaces: mount paths move under a folder, 0.0.0.0
-becomes the pod's own loopback address, and `dns:///` names the test's DNS server.
+becomes the pod's own loopback address, and `dns:///` names the test's DNS server. A pod with the IPv6 loopback address
+keeps 0.0.0.0, to show what that reaches, so it needs ports of its own.
 """
 import contextlib
 import re
@@ -30,6 +31,7 @@ def project(folder: Path, entries: dict[str, str]) -> None:
 class Pod(Background):
     def __init__(self, program: Path, template: Object, ip: str, root: Path, secrets: Secrets, dns: str) -> None:
         self.ip = ip
+        self.host = f"[{ip}]" if ":" in ip else ip
         self.labels = template["metadata"]["labels"]
         self.spec = template["spec"]
         (self.container,) = self.spec["containers"]
@@ -41,7 +43,8 @@ class Pod(Background):
 
         def localise(text: str) -> str:
             text = re.sub(r"\$\((\w+)\)", lambda match: self.env[match[1]], text)
-            return text.replace("/etc/", f"{root}/etc/").replace("0.0.0.0", ip).replace("dns:///", f"dns://{dns}/")
+            text = text if ":" in ip else text.replace("0.0.0.0", ip)
+            return text.replace("/etc/", f"{root}/etc/").replace("dns:///", f"dns://{dns}/")
 
         for variable in self.container["env"]:
             is_ip = variable.get("valueFrom") == {"fieldRef": {"fieldPath": "status.podIP"}}
@@ -50,12 +53,12 @@ class Pod(Background):
 
     def address(self, port_name: str) -> str:
         (port,) = (each["containerPort"] for each in self.container["ports"] if each["name"] == port_name)
-        return f"{self.ip}:{port}"
+        return f"{self.host}:{port}"
 
     def passes(self, probe: str) -> bool:
         target = self.container[probe]["grpc"]
         return '"SERVING"' in attempt("grpcurl", "-plaintext", "-connect-timeout=1", "-d",
-                                      f'{{"service": "{target.get("service", "")}"}}', f"{self.ip}:{target['port']}",
+                                      f'{{"service": "{target.get("service", "")}"}}', f"{self.host}:{target['port']}",
                                       "grpc.health.v1.Health/Check").stdout
 
     def metrics(self) -> str:
@@ -73,9 +76,10 @@ class Node(contextlib.ExitStack):
         self._pods: list[Pod] = []
         self._dns = self.enter_context(name_server(self._resolve))
 
-    def start(self, workload: Object) -> Pod:
-        ip = f"127.0.1.{len(self._pods) + 1}"
-        pod = Pod(self._program, workload["spec"]["template"], ip, self._folder / ip, self._secrets, self._dns)
+    def start(self, workload: Object, ip: str = "") -> Pod:
+        ip = ip or f"127.0.1.{len(self._pods) + 1}"
+        root = self._folder / f"pod-{len(self._pods)}"
+        pod = Pod(self._program, workload["spec"]["template"], ip, root, self._secrets, self._dns)
         self.callback(pod.kill)
         self._pods.append(pod)
         return pod
@@ -90,4 +94,5 @@ class Node(contextlib.ExitStack):
         return [pod.ip for service in of_kind(self._objects, "Service")
                 if name == "{name}.{namespace}.svc.cluster.local".format(**service["metadata"])
                 and service["spec"].get("clusterIP") == "None"
-                for pod in self._pods if selects(service["spec"]["selector"], pod.labels) and pod.process.poll() is None]
+                for pod in self._pods if selects(service["spec"]["selector"], pod.labels) and pod.process.poll() is None
+                and ":" not in pod.ip]

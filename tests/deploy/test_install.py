@@ -17,7 +17,7 @@ class InstallTest(unittest.TestCase):
         cls.server = cls.enterClassContext(api_server(Path(cls.enterClassContext(tempfile.TemporaryDirectory()))))
 
     def setUp(self) -> None:
-        self.namespace = self._testMethodName.replace("_", "-")[:50].strip("-")
+        self.namespace = self._testMethodName.lower().replace("_", "-")[:50].strip("-")
         self.here = f"--namespace={self.namespace}"
         labels = {f"pod-security.kubernetes.io/{mode}": "restricted" for mode in ("enforce", "warn")}
         self.quietly(self.server.create(
@@ -75,3 +75,20 @@ class InstallTest(unittest.TestCase):
         self.assertIn("combat-key must also be one of server-keys", message)
         put_keys({"admin-keys": "admin", "server-keys": "first,second\n", "combat-key": "second\n"})
         self.quietly(self.install(LEAST))
+
+    def test_F_D15_a_cluster_that_exists_keeps_its_image_and_database(self) -> None:
+        schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+        name = "clusters.postgresql.cnpg.io"
+        self.quietly(self.server.create({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": name},
+            "spec": {"group": "postgresql.cnpg.io", "scope": "Namespaced", "names": {"kind": "Cluster", "plural": "clusters"},
+                     "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}]}}))
+        self.quietly(self.server.kubectl("wait", "--for=condition=Established", f"crd/{name}"))
+        values = LEAST | {"database": {}, "cloudNativePG": {"enabled": True}}
+        # What the operator fills in when a Cluster names neither.
+        defaults = {"imageName": "postgresql:18.6", "bootstrap": {"initdb": {"database": "app", "owner": "app"}}}
+        self.quietly(self.install(values | {"cloudNativePG": {"enabled": True, "spec": defaults}}))
+        self.quietly(self.upgrade(values))
+        (cluster,) = self.stored(name)
+        self.assertEqual(cluster["spec"]["imageName"], "postgresql:18.6")
+        self.assertEqual(cluster["spec"]["bootstrap"], {"initdb": {"database": "app", "owner": "app", "encoding": "UTF8"}})

@@ -1,19 +1,20 @@
 """Runs two replicas of each service as the chart describes them, with keys and TLS, and uses them."""
+import ctypes
 import json
-import os
 import re
+import socket
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from chart import CHART, MOST, ROOT, Object, named, of_kind, render
+from chart import CHART, LEAST, MOST, PROGRAM, ROOT, Object, named, of_kind, render
 from node import Node, Pod, Secrets
 from processes import PATIENCE_SECONDS, attempt, empty_database, free_ports, run, wait_for
 
-PROGRAM = Path(os.environ.get("CHART_TEST_PROGRAM", ROOT / "build/lairkeep")).resolve()
 ADMIN_KEY, GAME_KEY, COMBAT_KEY = (f"the-key-of-the-{who}" for who in ("admin", "game", "combat"))
 PLAYER_SECRET = "a-secret-that-signs-the-tokens-of-players"
+CIVETWEB_IPV6 = 8
 # Exactly the names that the install's notes ask for.
 CERTIFIED = [f"game-lairkeep-{name}.realm.svc.cluster.local" for name in ("inventory-headless", "combat")]
 
@@ -33,6 +34,7 @@ def make_secrets(folder: Path, url: str) -> Secrets:
 
 class PodsTest(unittest.TestCase):
     folder: Path
+    ports: dict[str, int]
     objects: list[Object]
     node: Node
     inventory: list[Pod]
@@ -42,7 +44,8 @@ class PodsTest(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         url = cls.enterClassContext(empty_database(PROGRAM, cls.folder))
-        cls.objects = render(MOST | {"ports": dict(zip(("inventory", "combat", "probe", "metrics"), free_ports(4)))})
+        cls.ports = dict(zip(("inventory", "combat", "probe", "metrics"), free_ports(4)))
+        cls.objects = render(MOST | {"ports": cls.ports})
         cls.node = cls.enterClassContext(Node(PROGRAM, cls.folder, cls.objects, make_secrets(cls.folder, url)))
         # Kubernetes starts everything at once, so the services may come before the schema.
         cls.inventory = [cls.start("inventory") for _ in range(2)]
@@ -98,9 +101,33 @@ class PodsTest(unittest.TestCase):
         self.assertEqual(pod.process.wait(pod.spec["terminationGracePeriodSeconds"]), 0)
         self.win_and_get_loot(self.combat[0], "handed-over")
 
+    def start_on_ipv6(self, values: Object) -> Pod:
+        try:
+            socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+        except OSError:
+            self.skipTest("this machine has no IPv6")
+        objects = render(values | {"ports": self.ports | dict(zip(("combat", "probe", "metrics"), free_ports(3)))})
+        pod = self.node.start(named(objects, "Deployment", "game-lairkeep-combat"), "::1")
+        self.addCleanup(pod.kill)
+        pod.wait_until("it was ready", lambda: pod.passes("readinessProbe"))
+        return pod
+
+    def test_F_Deploying_a_pod_with_an_ipv6_address_is_probed_and_forwarded_to(self) -> None:
+        pod = self.start_on_ipv6(MOST)
+        self.begin_fight(pod, "on-ipv6")
+        self.win_and_get_loot(self.combat[0], "on-ipv6")
+        # Debian 12 builds the metrics' HTTP server without IPv6.
+        if not ctypes.CDLL("libcivetweb.so.1").mg_check_feature(CIVETWEB_IPV6):
+            pod.host = "127.0.0.1"
+        self.assertIn("lairkeep_combat_max_fights", pod.metrics())
+
+    def test_F_L4_a_pod_without_tls_still_starts_beyond_loopback(self) -> None:
+        self.assertTrue(self.start_on_ipv6(LEAST).passes("livenessProbe"))
+
     def test_each_kind_of_caller_gets_its_own_rights(self) -> None:
         items = {"items": [{"item_id": "gem", "max_stack": 5}]}
-        token = run(PROGRAM, "token", "ann", "--player-secret", PLAYER_SECRET, "--player-audience", "lair").strip()
+        token = run(PROGRAM, "token", "ann", "--player-secret", PLAYER_SECRET,
+                    "--player-issuer", "login", "--player-audience", "lair").strip()
         self.assertIn("potion", str(self.call(self.inventory[0], "ListItems", {}, token)))
         self.call(self.inventory[0], "PutItems", items, ADMIN_KEY)
         self.assertIn("PermissionDenied", self.attempt_call(self.inventory[0], "PutItems", items, GAME_KEY).stderr)

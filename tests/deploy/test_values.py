@@ -1,9 +1,11 @@
 """What the chart renders, and which values it refuses."""
+import re
 import unittest
 
 import yaml
 
 from chart import CHART, LEAST, MOST, Object, helm, named, of_kind, render, selects
+from processes import run
 
 REFUSED = {
     "image.repository=": "set image.repository",
@@ -20,6 +22,7 @@ REFUSED = {
     "inventory.flags.database-url=there": "inventory.flags.database-url: the chart sets that flag",
     "inventory.disruptionBudget.maxUnavailable=0": "maxUnavailable",
     "pods.user=0": "user",
+    "auth.players.publicKeys=true,auth.players.audience=lair": "needs auth.players.issuer and auth.players.audience",
 }
 # Those of the default values' maps whose keys are the user's, or Kubernetes'.
 OPEN_MAPS = {"flags", "requests", "limits", "labels", "annotations", "nodeSelector", "affinity", "spec"}
@@ -36,6 +39,11 @@ def allows(rules: list[Object], side: str, labels: Object, port: int) -> bool:
         port in [each["port"] for each in rule["ports"]] and
         (side not in rule or any(selects(peer.get("podSelector", {}).get("matchLabels", {}), labels) for peer in rule[side]))
         for rule in rules)
+
+
+def cluster_spec(spec: Object) -> Object:
+    (cluster,) = of_kind(render(LEAST | {"database": {}, "cloudNativePG": {"enabled": True, "spec": spec}}), "Cluster")
+    return dict(cluster["spec"])
 
 
 class ValuesTest(unittest.TestCase):
@@ -107,3 +115,36 @@ class ValuesTest(unittest.TestCase):
             pod = workload["spec"]["template"]["spec"]
             self.assertEqual(pod["volumes"][0]["secret"]["secretName"], "game-lairkeep-database-app")
             self.assertEqual(pod["containers"][0]["env"][0]["value"], "/etc/lairkeep/database/uri")
+
+    def test_F_L4_plain_text_leaves_the_cluster_only_if_asked_for(self) -> None:
+        for service, kind in (("inventory", "LoadBalancer"), ("combat", "NodePort")):
+            exposed = f"--set={service}.service.type={kind}"
+            with self.assertRaisesRegex(ValueError, f"set tls.secret, or {service}.service.plaintext"):
+                render(LEAST, exposed)
+            for way, is_plain in ((f"--set={service}.service.plaintext=true", True), ("--set=tls.secret=tls", False)):
+                objects = render(LEAST, exposed, way)
+                self.assertEqual(named(objects, "Service", f"game-lairkeep-{service}")["spec"]["type"], kind)
+                self.assertEqual("--plaintext=true" in str(named(objects, "Deployment", f"game-lairkeep-{service}")), is_plain)
+
+    def test_F_D15_every_bootstrap_names_the_database(self) -> None:
+        ours = {"database": "lairkeep", "owner": "lairkeep"}
+        self.assertEqual(cluster_spec({})["bootstrap"], {"initdb": ours | {"encoding": "UTF8"}})
+        for method, given, added in (("recovery", {"source": "old"}, ours), ("pg_basebackup", {"source": "old"}, ours),
+                                     ("initdb", {"dataChecksums": True}, ours | {"encoding": "UTF8"}),
+                                     ("recovery", {"source": "old", "database": "app"}, {"owner": "app"})):
+            self.assertEqual(cluster_spec({"bootstrap": {method: given}})["bootstrap"], {method: given | added})
+
+    def test_F_Deploying_postgres_is_pinned_to_a_version_that_pg_dump_reads(self) -> None:
+        (pinned,) = re.findall(r":(\d+)\.\d+-", cluster_spec({})["imageName"])
+        self.assertLessEqual(int(pinned), int(re.findall(r"\d+", run("pg_dump", "--version"))[0]))
+        self.assertEqual(cluster_spec({"imageName": "mine:17"})["imageName"], "mine:17")
+        self.assertNotIn("imageName", cluster_spec({"imageCatalogRef": {"name": "all", "major": 17}}))
+
+    def test_F_Deploying_pods_reach_the_dns_of_openshift(self) -> None:
+        policies = of_kind(render(LEAST), "NetworkPolicy")
+        self.assertEqual(len(policies), 3)
+        for policy in policies:
+            (rule,) = (each for each in policy["spec"]["egress"] if {"port": 5353, "protocol": "UDP"} in each["ports"])
+            self.assertIn({"port": 5353, "protocol": "TCP"}, rule["ports"])
+            (peer,) = rule["to"]
+            self.assertEqual(peer, {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "openshift-dns"}}})

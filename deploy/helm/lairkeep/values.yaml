@@ -30,6 +30,7 @@ cloudNativePG:
   size: 20Gi
   storageClass: ""
   # Merged over the Cluster's spec: resources, imageName, plugins, postgresql.parameters and so on.
+  # A new Cluster runs PostgreSQL 15, and however it is bootstrapped its database and owner are "lairkeep".
   spec: {}
 
 auth:
@@ -41,11 +42,12 @@ auth:
     sharedSecret: false
     # Accept RS256 and ES256 tokens, by the Secret's entry player-public-keys.
     publicKeys: false
-    # The `aud` that a token must have.
+    # The `iss` and the `aud` that a token must have. publicKeys needs both.
+    issuer: ""
     audience: ""
 
 tls:
-  # An existing Secret with tls.crt and tls.key. Empty: both services speak plaintext.
+  # An existing Secret with tls.crt and tls.key. Empty: both services speak plaintext, inside the cluster.
   secret: ""
   # Its entry with the authority that Combat trusts. Empty: the public authorities.
   caKey: ca.crt
@@ -85,7 +87,8 @@ inventory:
   # Replaces `replicas`. It needs the cluster's metrics API.
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 8, cpuPercent: 70}
   disruptionBudget: {enabled: true, maxUnavailable: 1}
-  service: {type: ClusterIP, annotations: {}}
+  # A NodePort or a LoadBalancer needs tls.secret. If something else encrypts the calls, set plaintext instead.
+  service: {type: ClusterIP, plaintext: false, annotations: {}}
 
 # As for Inventory. It has no CPU limit, because throttling makes ticks late.
 combat:
@@ -97,7 +100,7 @@ combat:
     limits: {memory: 2Gi}
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 8, cpuPercent: 60}
   disruptionBudget: {enabled: true, maxUnavailable: 1}
-  service: {type: ClusterIP, annotations: {}}
+  service: {type: ClusterIP, plaintext: false, annotations: {}}
 
 # For every pod.
 pods:

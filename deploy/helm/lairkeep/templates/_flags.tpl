@@ -34,12 +34,18 @@ player-secret-file: /etc/lairkeep/auth/player-secret
 {{- if .auth.players.publicKeys }}
 player-public-keys-file: /etc/lairkeep/auth/player-public-keys
 {{- end }}
+{{- with .auth.players.issuer }}
+player-issuer: {{ quote . }}
+{{- end }}
 {{- with .auth.players.audience }}
 player-audience: {{ quote . }}
 {{- end }}
 {{- if .tls.secret }}
 tls-cert-file: /etc/lairkeep/tls/tls.crt
 tls-key-file: /etc/lairkeep/tls/tls.key
+{{- else }}
+{{- /* checks.yaml keeps this inside the cluster, unless a service says otherwise. */}}
+plaintext: true
 {{- end }}
 
 {{- if and (eq $service "inventory") .database.directUrlKey }}

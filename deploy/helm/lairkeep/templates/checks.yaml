@@ -10,6 +10,9 @@
 {{- if not .auth.secret }}
   {{- $problems = append $problems "set auth.secret to a Secret with the entries admin-keys, server-keys and combat-key" }}
 {{- end }}
+{{- if and .auth.players.publicKeys (not (and .auth.players.issuer .auth.players.audience)) }}
+  {{- $problems = append $problems "auth.players.publicKeys needs auth.players.issuer and auth.players.audience, since a provider may sign other games' tokens with the same key" }}
+{{- end }}
 {{- if not (or .database.secret .cloudNativePG.enabled) }}
   {{- $problems = append $problems "set database.secret to a Secret with the database's URL, or set cloudNativePG.enabled" }}
 {{- else if and .cloudNativePG.enabled (or .database.secret .database.directUrlKey) }}
@@ -22,6 +25,10 @@
 {{- range $service := list "inventory" "combat" }}
   {{- if ne 3 (pick $.Values.ports $service "probe" "metrics" | values | toStrings | uniq | len) }}
     {{- $problems = append $problems (printf "ports.%s, ports.probe and ports.metrics must differ" $service) }}
+  {{- end }}
+  {{- $exposure := (get $.Values $service).service }}
+  {{- if and (ne $exposure.type "ClusterIP") (not $.Values.tls.secret) (not $exposure.plaintext) }}
+    {{- $problems = append $problems (printf "%s.service.type %s would carry keys and tokens outside the cluster as plain text; set tls.secret, or %s.service.plaintext if something else encrypts them" $service $exposure.type $service) }}
   {{- end }}
   {{- $scaling := (get $.Values $service).autoscaling }}
   {{- if gt (int $scaling.minReplicas) (int $scaling.maxReplicas) }}

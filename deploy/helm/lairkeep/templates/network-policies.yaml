@@ -30,6 +30,11 @@ spec:
   {{- end }}
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    # A policy sees the port of the pod behind the DNS Service, and OpenShift's listen on this one.
+    - ports: [{port: 5353, protocol: UDP}, {port: 5353, protocol: TCP}]
+      to:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: openshift-dns}
     {{- toYaml $policy.database | nindent 4 }}
     {{- if eq $component "combat" }}
     {{- range $callee := list "inventory" "combat" }}
