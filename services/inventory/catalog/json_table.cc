@@ -32,6 +32,13 @@ class LineCounter : public std::streambuf {
   int line_ = 1;
 };
 
+// Unreal writes the id first: as "Name", or under the table's Import Key Field, which may be any unknown key.
+bool NameIsId(const std::vector<std::string>& keys) {
+  if (keys[0] == "Name") return std::ranges::count(keys, "---") == 0;
+  return std::ranges::count(keys, "Name") > 0 && RoleOf(keys[0], {}) < kProperty &&
+         std::ranges::none_of(keys, [](const std::string& key) { return RoleOf(key, {}) == kId; });
+}
+
 // Gives each object to ItemRows as a row of cells. What is nested in a cell is written as Unreal writes it in
 // a CSV, so both formats give the same items.
 class JsonRows final : public nlohmann::json_sax<nlohmann::json> {
@@ -99,8 +106,7 @@ class JsonRows final : public nlohmann::json_sax<nlohmann::json> {
       return Fail(row_line_, Quoted(cells_[0]) +
                                  " may not be an item; name the table's key with --rows, or give --rows .");
     }
-    // Unreal writes a row's name first, whatever members follow.
-    if (headings_[0] == "Name" && std::ranges::count(headings_, "---") == 0) rows_.PreferId("Name");
+    if (rows_.options().columns.id.empty() && NameIsId(headings_)) rows_.PreferId("Name");
     status_ = rows_.SetHeadings(row_line_, headings_, Comma::kThousands);
     if (status_.ok()) status_ = rows_.Add(row_line_, cells_);
     return status_.ok() && Leave();

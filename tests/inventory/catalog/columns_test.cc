@@ -53,6 +53,8 @@ TEST(Columns, F_Items_AnUnrealExportKeepsItsIds) {
   EXPECT_EQ(Brief("---,ID,Name\nore,7,Iron"), "ore/Iron/1 ");
   EXPECT_EQ(Brief("ID,Name,---\n7,Iron,ore"), "ore/Iron/1 ");
   EXPECT_EQ(Brief(R"([{"Name": "ore", "ID": 7}, {"ID": 8, "Name": "gem"}])"), "ore//1 gem//1 ");
+  EXPECT_EQ(Brief(R"([{"DisplayName": "Iron", "Name": "ore"}])"), "ore/Iron/1 ");
+  EXPECT_THAT(Brief(R"([{"MaxStack": 2, "Id": "ore", "Name": "Iron"}])"), HasSubstr("--id-column"));
   EXPECT_EQ(Brief(R"([{"Name": "ore", "Name": "Iron"}])"), "ore/Iron/1 ");
 }
 
