@@ -56,7 +56,8 @@ int64_t Fill(Draft& draft, const Load& load) {
   int64_t left = load.quantity;
   for (const v1::Stack& stack : draft.inventory().stacks()) {
     if (left == 0) return load.quantity;
-    if (IsLike(stack, load.item.item_id(), load.attributes))
+    // The cheap test first: a claim into a full bank makes this one a million times.
+    if (stack.quantity() < load.item.max_stack() && IsLike(stack, load.item.item_id(), load.attributes))
       left -= TopUp(draft, stack, load.item.max_stack(), left);
   }
   for (int slot = 0; left > 0 && (slot = FirstEmptySlot(draft.inventory(), slot + 1)) != 0;) {
