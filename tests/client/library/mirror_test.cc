@@ -1,5 +1,6 @@
 #include "absl/strings/match.h"
 #include "tests/client/library/fixture.h"
+#include "tests/support/operator.h"
 
 namespace lairkeep::client {
 namespace {
@@ -111,6 +112,25 @@ TEST_F(MirrorTest, AnInventoryThatWentBackInTimeIsShownAsItNowIs) {
   CreateBag("inventory_id: 'bag' slot_count: 1");
   inventory_proxy_.Set(Wire::kPass);
   AwaitShown("[-]");
+}
+
+TEST_F(MirrorTest, F_D4_ItFollowsARestoreUnderItsOpenStreamAndSoDoesTheCatalogue) {
+  const test::Backup backup(database_);
+  PutItem("rope");
+  Grant(Potions(5));
+  Grant(Potions(1));
+  Open();
+  ASSERT_NE(client().catalog().Find("rope"), nullptr);
+  backup.Restore();
+  AwaitShown("[-, -]");
+  Await([&] { return client().catalog().Find("rope") == nullptr; });
+
+  Grant(Potions(2, "request_id: 'after'"));
+  AwaitShown("[2 potion, -]");
+  EXPECT_GT(mirror_->confirmed().version(), 3);
+  EXPECT_EQ(snapshots_, 2);
+  Await([&] { return !changes_.empty(); });
+  EXPECT_THAT(changes_, ElementsAre("after"));
 }
 
 TEST_F(MirrorTest, ASilentStreamIsOpenedAgain) {
