@@ -56,6 +56,7 @@ int Main(int argc, char** argv) {
   AddAudit(app);
   AddBoss(app);
   AddDeliveries(app);
+  AddErase(app);
   AddSim(app);
   AddReplay(app);
   AddToken(app);

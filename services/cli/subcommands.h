@@ -14,6 +14,7 @@ void AddInventory(CLI::App& app);
 void AddAudit(CLI::App& app);
 void AddBoss(CLI::App& app);
 void AddDeliveries(CLI::App& app);
+void AddErase(CLI::App& app);
 void AddSim(CLI::App& app);
 void AddReplay(CLI::App& app);
 void AddToken(CLI::App& app);

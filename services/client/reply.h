@@ -53,6 +53,9 @@ LK_CLIENT_CALL(combat, GetBoss);
 LK_CLIENT_CALL(combat, ListBosses);
 LK_CLIENT_CALL(combat, ListDeliveries);
 LK_CLIENT_CALL(combat, RetryDelivery);
+LK_CLIENT_CALL(combat, RedirectDelivery);
+LK_CLIENT_CALL(combat, DiscardDelivery);
+LK_CLIENT_CALL(combat, ErasePlayer);
 #undef LK_CLIENT_CALL
 
 struct Outcome {

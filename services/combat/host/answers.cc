@@ -1,5 +1,6 @@
 #include "combat/host/answers.h"
 
+#include "absl/strings/str_split.h"
 #include "combat/host/limits.h"
 #include "common/base/clock.h"
 #include "common/base/status.h"
@@ -11,10 +12,14 @@ std::string RequestKey(absl::string_view caller, absl::string_view request_id) {
   return request_id.empty() ? "" : absl::StrCat(caller, "\n", request_id);
 }
 
+std::pair<absl::string_view, absl::string_view> PartsOfKey(absl::string_view key) {
+  return absl::StrSplit(key, '\n');
+}
+
 absl::StatusOr<stored::Answer> Repeat(const stored::RequestId& request, uint64_t first_fingerprint,
                                       const std::string& first_answer) {
   if (request.fingerprint() != first_fingerprint)
-    return RequestIdReused(request.key().substr(request.key().find('\n') + 1));
+    return RequestIdReused(PartsOfKey(request.key()).second);
   stored::Answer answer;
   if (!answer.ParseFromString(first_answer)) return DatabaseFault("a stored answer is damaged");
   answer.set_replayed(true);
@@ -54,7 +59,7 @@ void Answers::Keep(const stored::Remembered& remembered) {
   const stored::RequestId& request = remembered.request();
   entries_.push_back({request.key(), request.fingerprint(), remembered.answer(), SteadyNow() + retention_});
   const Entry& entry = entries_.back();
-  // An id that expired and was used again can be in the database twice. The map's key points into its entry.
+  // Release 1 let an id be used again, so one can be in the database twice. The map's key points into its entry.
   by_key_.erase(entry.key);
   by_key_.emplace(entry.key, &entry);
   share_.Resize(share_.amount() + entry.bytes());

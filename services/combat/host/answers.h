@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "combat/host/quota.h"
@@ -12,6 +13,8 @@ namespace lairkeep::combat::host {
 
 // Scopes a request id to its caller. Empty if the id is.
 std::string RequestKey(absl::string_view caller, absl::string_view request_id);
+// The caller and the request id.
+std::pair<absl::string_view, absl::string_view> PartsOfKey(absl::string_view key);
 
 // What a repeat of `request` gets: the first answer, marked as replayed, or an error if it asked for
 // something else.
@@ -27,7 +30,7 @@ class Answers {
   // What Repeat() gives; nothing if the id is new.
   absl::StatusOr<std::optional<stored::Answer>> Find(const stored::RequestId& request) const;
 
-  // Whether another may be remembered. Forgetting one early would let a repeat apply twice.
+  // Whether another may be remembered. None is forgotten before its time.
   // `divisor` leaves a caller only that part of the room.
   absl::Status CheckRoom(size_t divisor = 1) const;
 

@@ -70,8 +70,8 @@ class Audience {
   std::vector<Watcher> watchers_;
 };
 
-// Saved events that the log no longer holds: at least one, or an error.
-absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection, const store::Key& key,
+// Saved events that the log of `epoch` no longer holds: at least one, or an error.
+absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection, const store::Key& key, int64_t epoch,
                                                 int64_t after, int limit, size_t max_bytes);
 
 }  // namespace lairkeep::combat::host

@@ -14,7 +14,7 @@
 namespace lairkeep::combat {
 
 absl::Status InstallDefaultBosses(const postgres::Database& database) {
-  postgres::Connection connection(database, postgres::kPatient);
+  postgres::Connection connection(database.Serving("combat"), postgres::kPatient);
   for (const EmbeddedFile& file : EmbeddedFiles("content/bosses/")) {
     const CompiledBoss boss = CompileBoss(file.path, file.text);
     LK_RETURN_IF_ERROR(StatusOf(boss));
@@ -69,22 +69,22 @@ absl::Status PutBoss(postgres::Connection& connection, InventoryClient& inventor
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<const Definition>> Definitions::Get(postgres::Connection& connection,
-                                                                   const std::string& boss_id,
-                                                                   int64_t version) {
-  {
-    MutexLock lock(mutex_);
-    if (const auto found = compiled_.find({boss_id, version}); found != compiled_.end()) return found->second;
-  }
+absl::StatusOr<Definitions::Version> Definitions::Get(postgres::Connection& connection,
+                                                      const std::string& boss_id, int64_t version) {
   LK_ASSIGN_OR_RETURN(const std::optional<v1::Boss> stored, store::ReadBoss(connection, boss_id, version));
   if (!stored) return BossNotFound(boss_id, version);
+  {
+    MutexLock lock(mutex_);
+    if (const auto found = compiled_.find(stored->text()); found != compiled_.end())
+      return Version{stored->version(), found->second};
+  }
   const CompiledBoss boss = CompileBoss(boss_id, stored->text());
-  if (boss.definition == nullptr) return StoredBossInvalid(boss_id, version, StatusOf(boss));
+  if (boss.definition == nullptr) return StoredBossInvalid(boss_id, stored->version(), StatusOf(boss));
   MutexLock lock(mutex_);
   if (compiled_.size() >= kMaxIdleDefinitions) {
     std::erase_if(compiled_, [](const auto& entry) { return entry.second.use_count() == 1; });
   }
-  return compiled_.try_emplace({boss_id, version}, boss.definition).first->second;
+  return Version{stored->version(), compiled_.try_emplace(stored->text(), boss.definition).first->second};
 }
 
 }  // namespace host

@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <utility>
 
 #include "common/base/mutex.h"
 #include "common/postgres/connection.h"
@@ -26,15 +25,20 @@ absl::Status PutBoss(postgres::Connection& connection, InventoryClient& inventor
                      const v1::PutBossRequest& request, const std::string& request_key,
                      v1::PutBossResponse& response);
 
-// Compiled versions. A version never changes, so nothing here goes stale. Any thread.
+// Compiled bosses, by their text: after a restore, an id and a version may stand for another. Any thread.
 class Definitions {
  public:
-  absl::StatusOr<std::shared_ptr<const Definition>> Get(postgres::Connection& connection,
-                                                        const std::string& boss_id, int64_t version);
+  struct Version {
+    int64_t number = 0;
+    std::shared_ptr<const Definition> definition;
+  };
+
+  // Version 0 is the newest.
+  absl::StatusOr<Version> Get(postgres::Connection& connection, const std::string& boss_id, int64_t version);
 
  private:
   Mutex mutex_;
-  std::map<std::pair<std::string, int64_t>, std::shared_ptr<const Definition>> compiled_
+  std::map<std::string, std::shared_ptr<const Definition>> compiled_
       ABSL_GUARDED_BY(mutex_);
 };
 

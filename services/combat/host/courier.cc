@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "combat/host/errors.h"
 #include "combat/host/limits.h"
 #include "combat/store/deliveries.h"
 #include "common/base/random_id.h"
@@ -16,66 +17,83 @@ namespace {
 constexpr int64_t kLongestOutagePause = 4;
 constexpr int64_t kLongestRefusalPause = 256;
 
-std::string NameOf(const std::string& realm, const v1::Delivery& delivery) {
-  return absl::StrCat("delivery ", delivery.delivery_id(), " of realm ", Quoted(realm), " to inventory ",
-                      Quoted(delivery.loot().inventory_id()));
-}
-
 }  // namespace
+
+std::string DescribeDelivery(const std::string& realm, const v1::Delivery& delivery) {
+  std::string text = absl::StrCat("delivery ", Printable(delivery.delivery_id()), " of realm ", Quoted(realm));
+  if (delivery.damaged()) return text;
+  absl::StrAppend(&text, " (");
+  for (const v1::LootItem& item : delivery.loot().items())
+    absl::StrAppend(&text, item.quantity(), " ", Printable(item.item_id()), ", ");
+  return absl::StrCat(text, "from encounter ", Quoted(delivery.encounter_id()), " to inventory ",
+                      Quoted(delivery.loot().inventory_id()), ")");
+}
 
 Courier::Courier(const postgres::Database& database, const Settings& settings, InventoryClient& inventory)
     : settings_(settings),
+      longest_pause_(2 * std::max(settings.lease, kLongestRefusalPause * settings.save_interval)),
       inventory_(inventory),
       connection_(database),
       rounds_(settings.save_interval, [this] { DeliverDue(); }) {}
 
 void Courier::DeliverDue() {
-  for (size_t found = kMaxDeliveriesPerBatch; found == kMaxDeliveriesPerBatch && !stopping_;) {
-    const auto due = store::ListDue(connection_, kMaxDeliveriesPerBatch);
+  while (!stopping_) {
+    const auto due = store::ListDue(connection_, longest_pause_, kMaxDeliveriesPerBatch);
     if (!due.ok()) return;
-    found = 0;
+    size_t listed = 0;
+    size_t found = 0;
     for (const auto& [realm, ids] : *due) {
       if (stopping_) return;
-      const absl::Status status = Deliver(realm, ids);
-      if (absl::IsInternal(status)) LogError(status.message());
-      if (status.ok()) found += ids.size();
+      listed += ids.size();
+      const absl::StatusOr<size_t> tried = Deliver(realm, ids);
+      if (absl::IsInternal(tried.status())) LogError(tried.status().message());
+      found += tried.value_or(0);
     }
+    if (found == 0 || listed < kMaxDeliveriesPerBatch) return;
   }
 }
 
-absl::Status Courier::Deliver(const std::string& realm, const std::vector<std::string>& ids) {
-  LK_ASSIGN_OR_RETURN(const auto parked, store::ParkOverdue(connection_, realm, ids, settings_.park_after));
-  for (const v1::Delivery& delivery : parked) {
-    LogError(absl::StrCat(NameOf(realm, delivery), " is parked: ", delivery.last_error()));
+absl::StatusOr<size_t> Courier::Deliver(const std::string& realm, const std::vector<std::string>& ids) {
+  LK_ASSIGN_OR_RETURN(auto taken, store::BeginAttempts(connection_, realm, ids, longest_pause_, settings_.lease));
+  const size_t count = taken.size();
+  const auto is_damaged = [](const store::QueuedDelivery& queued) { return queued.delivery.damaged(); };
+  for (const store::QueuedDelivery& queued : taken) {
+    if (is_damaged(queued)) LK_RETURN_IF_ERROR(Postpone(realm, queued.delivery, DeliveryDamaged()));
   }
-  LK_ASSIGN_OR_RETURN(const auto deliveries, store::BeginAttempts(connection_, realm, ids, settings_.lease));
-  if (deliveries.empty()) return absl::OkStatus();
-  const std::vector<absl::Status> results = inventory_.Grant(realm, deliveries);
+  std::erase_if(taken, is_damaged);
+  if (taken.empty()) return count;
+  const std::vector<absl::Status> results = inventory_.Grant(realm, taken);
   std::vector<std::string> landed;
-  for (size_t i = 0; i < deliveries.size(); ++i) {
+  for (size_t i = 0; i < taken.size(); ++i) {
     if (results[i].ok()) {
-      landed.push_back(deliveries[i].delivery_id());
+      landed.push_back(taken[i].delivery.delivery_id());
     } else {
-      LK_RETURN_IF_ERROR(Postpone(realm, deliveries[i], results[i]));
+      LK_RETURN_IF_ERROR(Postpone(realm, taken[i].delivery, results[i]));
     }
   }
-  return landed.empty() ? absl::OkStatus() : store::RemoveDelivered(connection_, realm, landed);
+  if (!landed.empty()) LK_RETURN_IF_ERROR(store::RemoveDelivered(connection_, realm, landed));
+  return count;
 }
 
 absl::Status Courier::Postpone(const std::string& realm, const v1::Delivery& delivery,
                                const absl::Status& result) {
-  const bool refused = !absl::IsUnavailable(result);
-  if (refused && delivery.attempts() == 1) {
-    LogWarning(absl::StrCat(NameOf(realm, delivery), " was refused: ", result.message()));
-  }
+  const bool outage = absl::IsUnavailable(result);
+  const bool hopeless = delivery.damaged() || IsForgotten(result);
+  if (!outage && !hopeless && delivery.attempts() == 1)
+    LogWarning(absl::StrCat(DescribeDelivery(realm, delivery), " was refused: ", result.message()));
   const int64_t doubled = int64_t{1} << std::clamp<int64_t>(delivery.attempts() - 1, 0, 30);
-  return store::RecordFailure(
-      connection_, realm, delivery,
-      {.error = Printable(result.message()),
-       .refused = refused,
-       .next_request_id = absl::IsFailedPrecondition(result) ? OrderedId() : delivery.inventory_request_id(),
-       .pause = settings_.save_interval *
-                std::min(doubled, refused ? kLongestRefusalPause : kLongestOutagePause)});
+  const store::FailedAttempt failure{
+      .error = Printable(result.message()),
+      .refused = !outage && !hopeless && TokenOf(result) != "REQUEST_ERASED",
+      .next_request_id = absl::IsFailedPrecondition(result) ? OrderedId() : delivery.inventory_request_id(),
+      .pause = settings_.save_interval * std::min(doubled, outage ? kLongestOutagePause : kLongestRefusalPause),
+      .park_after = hopeless ? absl::ZeroDuration() : settings_.park_after};
+  const absl::StatusOr<bool> parked = store::RecordFailure(connection_, realm, delivery, failure);
+  if (absl::IsUnavailable(parked.status())) return parked.status();
+  if (!parked.ok()) LogError(absl::StrCat(DescribeDelivery(realm, delivery), ": ", parked.status().message()));
+  if (parked.value_or(false))
+    LogError(absl::StrCat(DescribeDelivery(realm, delivery), " is parked: ", failure.error));
+  return absl::OkStatus();
 }
 
 }  // namespace lairkeep::combat::host

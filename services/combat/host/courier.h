@@ -11,8 +11,11 @@
 
 namespace lairkeep::combat::host {
 
+// For the log: which delivery it is, what it holds and where it goes.
+std::string DescribeDelivery(const std::string& realm, const v1::Delivery& delivery);
+
 // Carries the outbox to Inventory, on a thread of its own. Every replica has one, and any may carry any row:
-// a row's request id changes only after Inventory has stored a refusal of it, so at most one id ever pays.
+// each reward has a once_key, so Inventory pays it once whatever is sent.
 class Courier {
  public:
   Courier(const postgres::Database& database, const Settings& settings, InventoryClient& inventory);
@@ -23,10 +26,13 @@ class Courier {
 
  private:
   void DeliverDue();
-  absl::Status Deliver(const std::string& realm, const std::vector<std::string>& ids);
+  // Gives how many it tried: others may have taken some.
+  absl::StatusOr<size_t> Deliver(const std::string& realm, const std::vector<std::string>& ids);
+  // An error only if the database is away.
   absl::Status Postpone(const std::string& realm, const v1::Delivery& delivery, const absl::Status& result);
 
   const Settings& settings_;
+  const absl::Duration longest_pause_;  // Well above any that a delivery is given.
   InventoryClient& inventory_;
   postgres::Connection connection_;
   std::atomic<bool> stopping_ = false;

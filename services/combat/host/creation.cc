@@ -3,7 +3,6 @@
 #include "combat/host/answers.h"
 #include "combat/host/errors.h"
 #include "combat/sim/fight.h"
-#include "combat/store/bosses.h"
 #include "combat/store/encounters.h"
 #include "combat/store/history.h"
 #include "common/base/random_id.h"
@@ -14,7 +13,12 @@ namespace lairkeep::combat::host {
 namespace {
 
 absl::StatusOr<stored::Answer> FirstAnswer(postgres::Connection& connection, const NewFight& fight) {
-  LK_ASSIGN_OR_RETURN(const stored::AnswerList saved, store::ReadAnswers(connection, fight.key));
+  stored::AnswerList saved;
+  // In a transaction, which waits until the standby has what it read.
+  LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
+    LK_ASSIGN_OR_RETURN(saved, store::ReadAnswers(connection, fight.key));
+    return absl::OkStatus();
+  }));
   for (const stored::Remembered& remembered : saved.answers()) {
     if (remembered.request().key() == fight.request.key()) {
       return Repeat(fight.request, remembered.request().fingerprint(), remembered.answer());
@@ -27,26 +31,28 @@ absl::StatusOr<stored::Answer> TryToCreate(postgres::Connection& connection, con
                                            Definitions& definitions, const NewFight& request) {
   LK_ASSIGN_OR_RETURN(const bool used, store::IdIsUsed(connection, request.key));
   if (used) return FirstAnswer(connection, request);
-  const std::string& boss_id = request.setup.boss_id();
-  LK_ASSIGN_OR_RETURN(const int64_t version, store::NewestBossVersion(connection, boss_id));
-  if (version == 0) return BossNotFound(boss_id, 0);
-  LK_ASSIGN_OR_RETURN(auto definition, definitions.Get(connection, boss_id, version));
-  LK_ASSIGN_OR_RETURN(const Fight fight, Fight::Create(std::move(definition), request.setup));
+  LK_ASSIGN_OR_RETURN(const Definitions::Version boss,
+                      definitions.Get(connection, request.setup.boss_id(), request.boss_version));
+  LK_ASSIGN_OR_RETURN(const Fight fight, Fight::Create(boss.definition, request.setup));
   LK_RETURN_IF_ERROR(request.precondition);
 
   stored::Answer answer;
   fight.Describe(Detail::kFull, *answer.mutable_encounter());
-  answer.mutable_encounter()->set_epoch(1);
-  answer.mutable_encounter()->set_boss_version(version);
-  store::NewEncounter row{.key = request.key, .boss_version = version, .result = fight.Result()};
+  answer.mutable_encounter()->set_boss_version(boss.number);
+  store::NewEncounter row{.key = request.key, .boss_version = boss.number, .result = fight.Result()};
   row.opening.set_format_version(fight.rules_version());
   *row.opening.mutable_setup() = request.setup;
   row.opening.mutable_setup()->set_clock(fight.clock());
   row.state.set_fight(fight.Save());
-  stored::Remembered& remembered = *row.answers.add_answers();
-  *remembered.mutable_request() = request.request;
-  remembered.set_answer(answer.SerializeAsString());
-  LK_ASSIGN_OR_RETURN(const bool inserted, store::InsertEncounter(connection, self, row));
+  const auto remember = [&](int64_t first_epoch) {
+    answer.mutable_encounter()->set_epoch(first_epoch);
+    stored::AnswerList answers;
+    stored::Remembered& remembered = *answers.add_answers();
+    *remembered.mutable_request() = request.request;
+    remembered.set_answer(answer.SerializeAsString());
+    return answers;
+  };
+  LK_ASSIGN_OR_RETURN(const bool inserted, store::InsertEncounter(connection, self, row, remember));
   return inserted ? answer : FirstAnswer(connection, request);
 }
 

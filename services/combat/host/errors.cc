@@ -39,6 +39,13 @@ absl::Status NotInCatalogue(absl::string_view item_id) {
                "; it cannot be used, and loot with it waits, until it is imported");
 }
 
+absl::Status EncounterSetAside(const store::Key& key, absl::string_view damage) {
+  return Error(Code::kDataLoss, "SAVE_DAMAGED", "encounter ", Quoted(key.id),
+               " can be neither loaded nor rebuilt, and takes no call but EndEncounter: ", damage);
+}
+
+bool IsSetAside(const absl::Status& status) { return TokenOf(status) == "SAVE_DAMAGED"; }
+
 absl::Status WrongClock() {
   return Error(Code::kFailedPrecondition, "WRONG_CLOCK",
                "the service ticks this fight; only one created with CLOCK_MANUAL can be stepped");
@@ -47,6 +54,26 @@ absl::Status WrongClock() {
 absl::Status RecordingFull(uint64_t limit_bytes) {
   return Error(Code::kResourceExhausted, "RECORDING_FULL", "the fight's recording is at its limit of ",
                limit_bytes, " bytes; it takes no write but EndEncounter");
+}
+
+absl::Status AlreadyApplied(absl::string_view request_id) {
+  return Error(Code::kAlreadyExists, "ALREADY_APPLIED", "this fight has applied request id ", Quoted(request_id),
+               " before, and no longer has its answer; a new request needs a new id");
+}
+
+absl::Status RequestIdsFull(uint64_t limit) {
+  return Error(Code::kResourceExhausted, "REQUEST_IDS_FULL", "the fight is at its limit of ", limit,
+               " request ids from this caller; it takes no more, but with EndEncounter");
+}
+
+absl::Status TooManyEvents(uint64_t limit_bytes) {
+  return Error(Code::kResourceExhausted, "TOO_MANY_EVENTS", "the fight's events passed the limit of ", limit_bytes,
+               " bytes");
+}
+
+absl::Status FallingBehind(absl::Duration lag, absl::Duration limit) {
+  return Error(Code::kResourceExhausted, "OVERLOADED", "this replica's fights run ", absl::ToInt64Milliseconds(lag),
+               " ms late, and it takes no new one until that is under ", absl::FormatDuration(limit), "; try again shortly");
 }
 
 absl::Status PlayerInventoryNotFound(absl::string_view player_id, absl::string_view inventory_id) {
@@ -72,10 +99,21 @@ absl::Status DeliveryNotFound(const store::Key& key) {
 
 absl::Status DeliveryInDoubt(absl::string_view inventory_id, absl::string_view request_id) {
   return Error(Code::kFailedPrecondition, "DELIVERY_IN_DOUBT",
-               "it may have landed so long ago that a retry would pay twice; look for request id ",
-               request_id, " in the history of inventory ", Quoted(inventory_id),
-               ", and force the retry if it is not there");
+               "release 1 sent it and got no answer, so it may have landed; retry it, and if Inventory has forgotten request id ",
+               Printable(request_id), ", look for that in the history of inventory ", Quoted(inventory_id),
+               ": discard the delivery if it is there, and force the retry if not");
 }
+
+absl::Status DeliveryDamaged() {
+  return Error(Code::kDataLoss, "DELIVERY_DAMAGED",
+               "the stored delivery cannot be read; mend its row and retry it, or discard it");
+}
+
+absl::Status ItemUseForgotten() {
+  return Error(Code::kOutOfRange, "REQUEST_TOO_OLD", "its request id was lost with a damaged save");
+}
+
+bool IsForgotten(const absl::Status& status) { return TokenOf(status) == "REQUEST_TOO_OLD"; }
 
 absl::Status Starting() {
   return Error(Code::kUnavailable, "STARTING", "this replica is starting; call again");
@@ -100,10 +138,8 @@ absl::Status OwnerUnreachable(absl::string_view address) {
 
 absl::Status SaveOverdue() { return DatabaseUnavailable("the fight is stopped until it can be saved"); }
 
-absl::Status AsToldTo(const std::string& player_id, const store::Key& key, const absl::Status& status) {
-  if (player_id.empty()) return status;
-  if (TokenOf(status) == "ENCOUNTER_PRUNED") return EncounterNotFound(key);
-  return TokenOf(status) == "OWNER_UNREACHABLE" ? OwnerUnreachable("another address") : status;
+absl::Status EncounterBusy(absl::string_view cause) {
+  return Error(Code::kUnavailable, "ENCOUNTER_BUSY", "the fight cannot answer in time, because ", cause);
 }
 
 }  // namespace lairkeep::combat::host

@@ -4,13 +4,15 @@
 
 namespace lairkeep::combat::host {
 
-void EventLog::Append(stored::EventList& list) {
+size_t EventLog::Append(stored::EventList& list) {
   list.AppendToString(&unsaved_);
+  const size_t bytes = list.GetCachedSize();
   for (v1::Event& event : *list.mutable_events()) {
     last_sequence_ = event.sequence();
     events_.push_back(std::move(event));
   }
   list.Clear();
+  return bytes;
 }
 
 stored::EventList EventLog::After(int64_t sequence, int limit, size_t max_bytes) const {

@@ -4,9 +4,10 @@
 
 #include "combat/host/errors.h"
 #include "combat/store/deliveries.h"
-#include "combat/store/encounters.h"
+#include "combat/store/pruning.h"
 #include "common/base/clock.h"
 #include "common/base/random_id.h"
+#include "common/base/status.h"
 #include "common/telemetry/log.h"
 #include "common/telemetry/metrics.h"
 
@@ -17,24 +18,25 @@ Host::Host(const postgres::Database& database, Settings settings)
       self_{.id = RandomId(), .lease = settings_.lease},
       fights_("fights", settings_.max_fights),
       finished_fights_("ended fights being read", settings_.max_fights),
-      answer_bytes_("bytes of answers to request ids", settings_.max_answer_bytes),
-      saver_(std::in_place, database, settings_.lease),
+      answer_bytes_("bytes of request ids and their answers", settings_.max_answer_bytes),
+      lanes_(settings_),
+      saver_(std::in_place, database, settings_.lease, [this](const store::Key& key) { HandOver(key); }),
       workers_(std::in_place, database, settings_.database_workers,
                settings_.max_calls + settings_.max_watches),
       // Under max_wait, so that a caller is told why it waited.
       inventory_(std::in_place, settings_.inventory, settings_.max_wait * 0.8),
       courier_(std::in_place, database, settings_, *inventory_),
+      eraser_(std::in_place, database, settings_, definitions_, [this](const store::Key& key) { HandOver(key); }),
       surroundings_{settings_,
+ lanes_,
                     *saver_,
                     *inventory_,
                     *workers_,
                     [this] { courier_->Wake(); },
                     [this](const store::Key& key) { directory_.Remove(key); }},
-      loader_({surroundings_, directory_, definitions_, lanes_, fights_, finished_fights_, answer_bytes_}),
+      loader_({surroundings_, directory_, definitions_, fights_, finished_fights_, answer_bytes_}),
       sweep_connection_(database),
       prune_connection_(database) {
-  for (int i = 0; i < settings_.tick_threads; ++i) lanes_.emplace_back(&metrics::TickLateness());
-  for (int i = 0; i < settings_.tick_threads; ++i) lanes_.emplace_back(nullptr);
   metrics::MaxFights().Set(static_cast<double>(settings_.max_fights));
   metrics::Takeovers();
   metrics::LostLeases();
@@ -44,7 +46,8 @@ Host::~Host() {
   phase_ = Phase::kDraining;
   sweeps_.reset();
   prunes_.reset();
-  for (Lane& lane : lanes_) lane.Stop();
+  eraser_.reset();
+  lanes_.Stop();
   courier_.reset();
   inventory_.reset();
   workers_.reset();
@@ -64,6 +67,7 @@ void Host::Start(const std::string& address) {
 
 void Host::Drain() {
   phase_ = Phase::kDraining;
+  eraser_->Stop();
   if (const size_t dropped = directory_.HandOverAll(2 * settings_.max_wait); dropped > 0) {
     LogWarning(
         absl::StrCat("fights that could not be handed over, and resume from their last saves: ", dropped));
@@ -74,6 +78,13 @@ absl::Status Host::CheckServing() const {
   const Phase phase = phase_;
   if (phase == Phase::kServing) return absl::OkStatus();
   return phase == Phase::kStarting ? Starting() : ShuttingDown();
+}
+
+absl::Status Host::CheckRoomFor(const v1::Setup& setup) const {
+  // The fights that are here go on adding request ids until they end, so the other half is theirs.
+  if (const size_t half = settings_.max_answer_bytes / 2; answer_bytes_.used() > half)
+    return Overloaded("bytes of request ids and answers, for taking new fights", half);
+  return FirstError({fights_.Check(), lanes_.CheckKeepingUp(setup.clock() == v1::CLOCK_MANUAL)});
 }
 
 void Host::Create(NewFight fight, absl::Time deadline, Done<stored::Answer> done) {
@@ -89,7 +100,7 @@ void Host::Create(NewFight fight, absl::Time deadline, Done<stored::Answer> done
     if (!queued.ok()) done(queued);
   };
   // Even at the limit the database is asked, as the request may be a repeat.
-  if (const absl::Status room = fights_.Check(); !room.ok()) return submit(room);
+  if (const absl::Status room = CheckRoomFor(shared->setup); !room.ok()) return submit(room);
   inventory_->CheckOwners(shared->key.realm, {shared->setup.players().begin(), shared->setup.players().end()},
                           submit);
 }
@@ -119,6 +130,10 @@ void Host::Locate(const store::Key& key, Done<Location> done) {
   if (!queued.ok()) directory_.Publish(key, queued);
 }
 
+void Host::HandOver(const store::Key& key) {
+  if (const auto fight = directory_.Find(key)) fight->HandOver();
+}
+
 void Host::Sweep() {
   metrics::Fights().Set(static_cast<double>(fights_.used()));
   // After an outage every lease has run out. Owners that still live get the first chance to renew theirs.
@@ -132,9 +147,11 @@ void Host::Sweep() {
 }
 
 void Host::Prune() {
+  int64_t stuck_answers = 0;
+  int64_t stuck_encounters = 0;
   for (bool more = true; more && CheckServing().ok();) {
-    const auto answers = store::PruneAnswers(prune_connection_, settings_.request_id_retention);
-    const auto encounters = store::PruneEncounters(prune_connection_, settings_.encounter_retention);
+    const auto answers = store::PruneAnswers(prune_connection_, settings_.request_id_retention, stuck_answers);
+    const auto encounters = store::PruneEncounters(prune_connection_, settings_.encounter_retention, stuck_encounters);
     for (const absl::Status& status : {answers.status(), encounters.status()}) {
       if (absl::IsInternal(status)) LogError(status.message());
     }
@@ -147,7 +164,8 @@ void Host::MeasureOutbox() {
   if (!outbox.ok()) return;
   metrics::Undelivered("waiting").Set(static_cast<double>(outbox->waiting));
   metrics::Undelivered("parked").Set(static_cast<double>(outbox->parked));
-  metrics::OldestUndelivered().Set(absl::ToDoubleSeconds(outbox->oldest_waiting));
+  const absl::Time now = absl::Now();
+  metrics::OldestUndelivered().Set(absl::ToDoubleSeconds(now - std::min(now, outbox->waiting_since.value_or(now))));
 }
 
 }  // namespace lairkeep::combat::host

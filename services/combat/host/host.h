@@ -1,13 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "combat/host/courier.h"
 #include "combat/host/creation.h"
+#include "combat/host/eraser.h"
 #include "combat/host/loader.h"
 
 namespace lairkeep::combat::host {
@@ -37,12 +37,15 @@ class Host {
   postgres::Workers& workers() { return *workers_; }
   InventoryClient& inventory() { return *inventory_; }
   Courier& courier() { return *courier_; }
+  Eraser& eraser() { return *eraser_; }
 
  private:
   enum class Phase { kStarting, kServing, kDraining };
 
   absl::Status CheckServing() const;
+  absl::Status CheckRoomFor(const v1::Setup& setup) const;
   void CreateOnWorker(postgres::Connection& connection, NewFight fight, const Done<stored::Answer>& done);
+  void HandOver(const store::Key& key);
   void Sweep();
   void Prune();
   void MeasureOutbox();
@@ -54,7 +57,7 @@ class Host {
   Quota fights_;
   Quota finished_fights_;
   Quota answer_bytes_;
-  std::deque<Lane> lanes_;
+  Lanes lanes_;
   Directory directory_;
   Definitions definitions_;
 
@@ -63,6 +66,7 @@ class Host {
   std::optional<postgres::Workers> workers_;
   std::optional<InventoryClient> inventory_;
   std::optional<Courier> courier_;
+  std::optional<Eraser> eraser_;
   const Surroundings surroundings_;
   Loader loader_;
 

@@ -21,13 +21,14 @@ EventPage PageOf(stored::EventList list, int64_t epoch, int64_t last_sequence) {
 }  // namespace
 
 void HostedFight::Submit(Write write, Terms terms, Done<stored::Answer> done) {
+  const bool ends_fight = write.ends_fight();
   auto run = [this, write = std::move(write), done] {
     if (const absl::Status status = ledger_->Begin(write); !status.ok()) return done(status);
-    writer_ = done;
+    (write.ticks ? stepper_ : writer_) = done;
     writer_progress_at_ = SteadyNow();
-    if (!ledger_->held()) AnswerWriter();
+    if (!ledger_->held()) AnswerWriters();
   };
-  Enqueue({.writes = true, .terms = std::move(terms), .run = std::move(run), .refuse = std::move(done)});
+  Enqueue({.writes = true, .ends_fight = ends_fight, .terms = std::move(terms), .run = std::move(run), .refuse = std::move(done)});
 }
 
 void HostedFight::Describe(Terms terms, Done<v1::Encounter> done) {
@@ -55,7 +56,7 @@ void HostedFight::ListEvents(const EventQuery& query, Terms terms, Done<EventPag
     const absl::Status queued =
         surroundings_.workers.Submit([key = ledger_->key(), present = ledger_->epoch(), after, count, last,
                                       done](postgres::Connection& connection) {
-          auto list = ReadOldEvents(connection, key, after, count, kMaxPageBytes);
+          auto list = ReadOldEvents(connection, key, present, after, count, kMaxPageBytes);
           list.ok() ? done(PageOf(*std::move(list), present, last)) : done(list.status());
         });
     if (!queued.ok()) done(queued);
@@ -74,8 +75,8 @@ void HostedFight::Watch(v1::WatchEncounterRequest request, std::shared_ptr<Watch
 
 void HostedFight::Enqueue(Call call) {
   call.arrived_at = SteadyNow();
-  lane_.Post([this, self = shared_from_this(), call = std::move(call)]() mutable {
-    if (calls_.size() >= kMaxWaitingCalls)
+  Post([this, call = std::move(call)]() mutable {
+    if (calls_.size() >= kMaxWaitingCalls && !call.ends_fight)
       return call.refuse(Overloaded("calls waiting for one fight", kMaxWaitingCalls));
     calls_.push_back(std::move(call));
     Advance();
@@ -84,7 +85,7 @@ void HostedFight::Enqueue(Call call) {
 
 bool HostedFight::RunNextCall(absl::Time now) {
   const auto next =
-      std::ranges::find_if(calls_, [&](const Call& call) { return !call.writes || ledger_->TakesWrites(); });
+      std::ranges::find_if(calls_, [&](const Call& call) { return !call.writes || call.ends_fight || ledger_->TakesWrites(); });
   if (next == calls_.end()) return false;
   const Call call = std::move(*next);
   calls_.erase(next);
@@ -107,14 +108,18 @@ void HostedFight::Wake(absl::Time now) {
   if (ledger_->fight().status() == v1::ENCOUNTER_STATUS_PAUSED) ledger_->Apply(v1::COMMAND_KIND_RESUME);
 }
 
-void HostedFight::AnswerWriter() {
-  std::optional<stored::Answer> answer = ledger_->TakeAnswer();
-  if (answer && writer_) std::exchange(writer_, nullptr)(*std::move(answer));
+void HostedFight::AnswerWriters() {
+  const auto give = [](std::optional<stored::Answer> answer, Done<stored::Answer>& caller) {
+    if (answer && caller) std::exchange(caller, nullptr)(*std::move(answer));
+  };
+  give(ledger_->TakeAnswer(), writer_);
+  give(ledger_->TakeStepAnswer(), stepper_);
 }
 
 // The write stays applied and is still saved if it can be. A repeat of its request id finds out.
-void HostedFight::RefuseWriter(const absl::Status& status) {
+void HostedFight::RefuseWriters(const absl::Status& status) {
   if (writer_) std::exchange(writer_, nullptr)(status);
+  if (stepper_) std::exchange(stepper_, nullptr)(status);
 }
 
 void HostedFight::RefuseCalls(const absl::Status& status, absl::FunctionRef<bool(const Call&)> which) {
@@ -123,13 +128,21 @@ void HostedFight::RefuseCalls(const absl::Status& status, absl::FunctionRef<bool
   }
 }
 
+absl::Status HostedFight::WhyStalled(absl::Time now) const {
+  const absl::Duration save_took = std::max(last_save_took_, with_database_ ? now - sent_at_ : absl::ZeroDuration());
+  const bool saves_are_slow = save_took > std::min(settings_.max_wait, settings_.max_unsaved()) / 2;
+  if (!MaySpeak(now) && (saves_are_slow || failed_saves_ > 0 || !outage_.ok())) return SaveOverdue();
+  if (ledger_->StepCanGoOn()) return EncounterBusy("a step is still running");
+  if (!ledger_->TakesWrites()) return InventoryUnavailable("an item's use is not settled yet");
+  return EncounterBusy(cost_.costly() ? "its own ticks and views take too long" : "this replica is falling behind");
+}
+
 void HostedFight::RefuseOverdue(absl::Time now) {
   const absl::Time limit = now - settings_.max_wait;
-  const bool writer_overdue = writer_ && writer_progress_at_ < limit;
+  const bool writer_overdue = (writer_ || stepper_) && writer_progress_at_ < limit;
   if (!writer_overdue && (calls_.empty() || calls_.front().arrived_at >= limit)) return;
-  const absl::Status cause =
-      MaySpeak(now) ? InventoryUnavailable("an item's use is not settled yet") : SaveOverdue();
-  if (writer_overdue) RefuseWriter(cause);
+  const absl::Status cause = WhyStalled(now);
+  if (writer_overdue) RefuseWriters(cause);
   RefuseCalls(cause, [&](const Call& call) { return call.arrived_at < limit; });
 }
 

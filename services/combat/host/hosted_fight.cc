@@ -26,25 +26,49 @@ absl::Time NextSaveTime(const store::Key& key, absl::Duration interval, absl::Ti
 
 }  // namespace
 
-HostedFight::HostedFight(const Surroundings& surroundings, Lane& lane, std::unique_ptr<Ledger> ledger,
+HostedFight::HostedFight(const Surroundings& surroundings, std::unique_ptr<Ledger> ledger,
                          absl::Time claimed_at, Quota::Share place)
     : surroundings_(surroundings),
       settings_(surroundings.settings),
-      lane_(lane),
       ledger_(std::move(ledger)),
+      lane_(&surroundings.lanes.ForClock(ledger_->manual())),
       audience_(*ledger_, surroundings.workers, settings_.heartbeat),
       place_(std::move(place)),
       leased_(!ledger_->finished()),
       wanted_at_(SteadyNow()),
       confirmed_at_(claimed_at),
-      save_at_(NextSaveTime(ledger_->key(), settings_.save_interval, claimed_at)) {}
+      save_at_(NextSaveTime(ledger_->key(), settings_.save_interval, claimed_at)) {
+  for (const stored::Intent& intent : ledger_->intents()) consumptions_[intent.use_id()].sent = true;
+}
 
 void HostedFight::Start() {
-  lane_.Add([self = shared_from_this()](int64_t beat) { return self->Visit(beat); });
+  lane_.load()->Add([self = shared_from_this()](int64_t beat) {
+    self->Metered([&] { self->Visit(beat); });
+    return self->StaysOnLane();
+  });
+}
+
+void HostedFight::Metered(absl::FunctionRef<void()> work) {
+  const absl::Time began = SteadyNow();
+  work();
+  const absl::Time now = SteadyNow();
+  cost_.Add(lane_.load()->Worked(began, now), now);
+}
+
+bool HostedFight::StaysOnLane() {
+  if (retired_ || cost_.costly() == on_costly_lane_) return !retired_;
+  on_costly_lane_ = cost_.costly();
+  // For a manual fight, that is any long step.
+  if (on_costly_lane_ && !ledger_->manual() && MayLogAnother(LogLevel::kWarning))
+    LogWarning(absl::StrCat("encounter ", Quoted(ledger_->key().id), " takes so much time that it moves to another thread"));
+  beat_.reset();  // Each lane counts its own.
+  lane_ = on_costly_lane_ ? &surroundings_.lanes.ForCostlyFight() : &surroundings_.lanes.ForClock(ledger_->manual());
+  Start();
+  return false;
 }
 
 void HostedFight::HandOver() {
-  lane_.Post([this, self = shared_from_this()] {
+  Post([this] {
     if (!leased_) return Retire(ShuttingDown());
     handing_over_ = true;
     Advance();
@@ -52,7 +76,7 @@ void HostedFight::HandOver() {
 }
 
 void HostedFight::Drop() {
-  lane_.Post([self = shared_from_this()] { self->Retire(ShuttingDown()); });
+  Post([this] { Retire(ShuttingDown()); });
 }
 
 bool HostedFight::Fresh(absl::Time now) const {
@@ -63,23 +87,27 @@ bool HostedFight::MaySpeak(absl::Time now) const {
   return !retired_ && !handing_over_ && !ledger_->held() && Fresh(now);
 }
 
-bool HostedFight::Visit(int64_t beat) {
-  if (retired_) return false;
-  const absl::Time now = SteadyNow();
+void HostedFight::Visit(int64_t beat) {
+  if (retired_) return;
+  absl::Time now = SteadyNow();
   if (!audience_.empty()) wanted_at_ = now;
   if (!beat_ || !Fresh(now)) beat_ = beat;
-  if (MaySpeak(now)) {
-    const int64_t owed = ledger_->manual() ? 0 : std::min(beat - *beat_, kMaxCatchUpTicks);
-    beat_ = beat;
-    for (int64_t i = 0; i < owed && !ledger_->held(); ++i) ledger_->Tick();
-  }
+  if (MaySpeak(now)) now = RunTicks(beat, now);
   if (MaySpeak(now)) audience_.Serve(beat, now);
   if (MaySpeak(now)) MindIdleness(now);
   Advance();
   RefuseOverdue(now);
   // By now another replica may be running the fight, so its watchers should look for it.
-  if (leased_ && now > confirmed_at_ + settings_.lease) audience_.CloseAll(SaveOverdue());
-  return !retired_;
+  if (leased_ && now > confirmed_at_ + settings_.lease && !audience_.empty()) audience_.CloseAll(WhyStalled(now));
+}
+
+// Returns the time afterwards.
+absl::Time HostedFight::RunTicks(int64_t beat, absl::Time now) {
+  const absl::Time until = now + kCatchUpSlice;
+  int64_t owed = ledger_->manual() ? 0 : std::min(beat - *beat_, kMaxCatchUpTicks);
+  for (; owed > 0 && !ledger_->held() && now < until; now = SteadyNow(), --owed) ledger_->Tick();
+  beat_ = ledger_->held() ? beat : beat - owed;
+  return now;
 }
 
 void HostedFight::MindIdleness(absl::Time now) {
@@ -102,18 +130,19 @@ void HostedFight::Advance() {
     if (SettleConsumed() || RunNextCall(now)) continue;
     if (!ledger_->StepCanGoOn()) break;
     ledger_->ContinueStep();
-    writer_progress_at_ = now;
+    writer_progress_at_ = SteadyNow();
   }
   if (retired_) return RefuseCalls(NotOwner(), [](const Call&) { return true; });
   if (!outage_.ok() && !MaySpeak(now)) {
-    RefuseWriter(outage_);
+    RefuseWriters(outage_);
     RefuseCalls(outage_, [](const Call&) { return true; });
   }
   SaveIfDue(now);
 }
 
+// A finished fight has nothing to save, but learns this way that a restore or an erasure has changed its row.
 void HostedFight::SaveIfDue(absl::Time now) {
-  if (!leased_ || saving_) return;
+  if (saving_) return;
   const bool urgent = !MaySpeak(now);
   if (now < save_at_ && (save_ != nullptr || !urgent)) return;
   // A save whose result is unknown is sent again unchanged; newer changes wait for the one after it.
@@ -122,13 +151,18 @@ void HostedFight::SaveIfDue(absl::Time now) {
     captured_at_ = now;
   }
   saving_ = true;
-  surroundings_.saver.Submit(save_, urgent,
-                             [self = shared_from_this()](const absl::StatusOr<store::SaveResult>& result) {
-                               self->lane_.PostFirst([self, result] {
-                                 self->OnSaved(result);
-                                 self->Advance();
-                               });
-                             });
+  with_database_ = true;
+  sent_at_ = SteadyNow();
+  auto on_result = [this, self = shared_from_this(), sent_at = sent_at_](const absl::StatusOr<store::SaveResult>& result) {
+    with_database_ = false;
+    auto hear = [this, result, took = SteadyNow() - sent_at] {
+      last_save_took_ = took;
+      OnSaved(result);
+      Advance();
+    };
+    Post(std::move(hear), &Lane::PostFirst);
+  };
+  surroundings_.saver.Submit(save_, urgent, std::move(on_result));
 }
 
 void HostedFight::OnSaved(const absl::StatusOr<store::SaveResult>& result) {
@@ -144,6 +178,7 @@ void HostedFight::OnSaved(const absl::StatusOr<store::SaveResult>& result) {
     return;
   }
   if (*result == store::SaveResult::kFenced) {
+    if (!leased_) return Retire(EncounterMoved());
     metrics::LostLeases().Increment();
     LogWarning(absl::StrCat("lost the lease of encounter ", Quoted(ledger_->key().id), " in epoch ",
                             ledger_->epoch()));
@@ -159,9 +194,11 @@ void HostedFight::OnSaved(const absl::StatusOr<store::SaveResult>& result) {
   if (save->lease == store::Save::kClose) {
     leased_ = false;
     place_.Resize(0);
+    if (const absl::string_view reason = ledger_->log().last_reason(); !reason.empty())
+      LogWarning(absl::StrCat("encounter ", Quoted(save->key.id), " is abandoned: ", reason));
   }
   if (!ledger_->held()) {
-    AnswerWriter();
+    AnswerWriters();
     if (Fresh(now)) audience_.Serve(beat_.value_or(0), now);
   }
   ledger_->Tidy(*save, now);
@@ -174,7 +211,7 @@ void HostedFight::Retire(const absl::Status& reason) {
   // First, so that a call which is refused and tries again does not find this fight.
   surroundings_.on_retired(ledger_->key());
   audience_.CloseAll(reason);
-  RefuseWriter(reason);
+  RefuseWriters(reason);
   RefuseCalls(NotOwner(), [](const Call&) { return true; });
 }
 

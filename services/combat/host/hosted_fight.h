@@ -1,15 +1,18 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 
+#include "absl/functional/function_ref.h"
 #include "combat/host/audience.h"
+#include "combat/host/cost_meter.h"
 #include "combat/host/done.h"
 #include "combat/host/inventory_client.h"
-#include "combat/host/lane.h"
+#include "combat/host/lanes.h"
 #include "combat/host/ledger.h"
 #include "combat/host/saver.h"
 
@@ -18,6 +21,7 @@ namespace lairkeep::combat::host {
 // What the fights of one replica share. All of it outlives their work.
 struct Surroundings {
   const Settings& settings;
+  Lanes& lanes;
   Saver& saver;
   InventoryClient& inventory;
   postgres::Workers& workers;
@@ -48,12 +52,12 @@ struct EventPage {
 // and its last save is so recent that nobody else can have claimed it. Otherwise calls wait.
 //
 // Public methods are for any thread; they post to the lane, where all the rest runs. A call that arrives
-// after the fight has left gets NotOwner.
+// after the fight has left gets NotOwner. While the fight is costly it has another lane, and tasks follow it.
 class HostedFight : public std::enable_shared_from_this<HostedFight> {
  public:
   // `claimed_at` is from before the lease was taken. `place` is given back when the lease ends, or, if the
   // fight had none, when it retires.
-  HostedFight(const Surroundings& surroundings, Lane& lane, std::unique_ptr<Ledger> ledger,
+  HostedFight(const Surroundings& surroundings, std::unique_ptr<Ledger> ledger,
               absl::Time claimed_at, Quota::Share place);
 
   void Start();
@@ -73,6 +77,7 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
  private:
   struct Call {
     bool writes = false;
+    bool ends_fight = false;  // It waits for no other call.
     Terms terms;
     std::function<void()> run;
     std::function<void(absl::Status)> refuse;
@@ -82,13 +87,26 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
   // Where the consuming of one intent's item stands.
   struct Consumption {
     absl::Time try_at = absl::InfinitePast();  // The infinite future while a call is out.
+    bool sent = false;  // By this owner, or perhaps by one before.
     std::optional<absl::Status> result;
   };
 
+  // Runs `task` on the fight's lane, by Lane::Post or Lane::PostFirst.
+  template <typename Task>
+  void Post(Task task, void (Lane::*post)(std::function<void()>) = &Lane::Post) {
+    Lane* const lane = lane_;
+    (lane->*post)([self = shared_from_this(), lane, post, task = std::move(task)]() mutable {
+      self->lane_ == lane ? self->Metered(std::ref(task)) : self->Post(std::move(task), post);
+    });
+  }
+
   // hosted_fight.cc
+  void Metered(absl::FunctionRef<void()> work);
+  bool StaysOnLane();
   bool Fresh(absl::Time now) const;
   bool MaySpeak(absl::Time now) const;
-  bool Visit(int64_t beat);
+  void Visit(int64_t beat);
+  absl::Time RunTicks(int64_t beat, absl::Time now);
   void MindIdleness(absl::Time now);
   void Advance();
   void SaveIfDue(absl::Time now);
@@ -99,9 +117,10 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
   void Enqueue(Call call);
   bool RunNextCall(absl::Time now);
   void Wake(absl::Time now);
-  void AnswerWriter();
+  void AnswerWriters();
   void RefuseCalls(const absl::Status& status, absl::FunctionRef<bool(const Call&)> which);
-  void RefuseWriter(const absl::Status& status);
+  void RefuseWriters(const absl::Status& status);
+  absl::Status WhyStalled(absl::Time now) const;
   void RefuseOverdue(absl::Time now);
 
   // hosted_items.cc
@@ -111,8 +130,10 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
 
   const Surroundings& surroundings_;
   const Settings& settings_;
-  Lane& lane_;
   const std::unique_ptr<Ledger> ledger_;
+  std::atomic<Lane*> lane_;  // Only that lane's thread changes it, and then leaves the fight alone.
+  CostMeter cost_;
+  bool on_costly_lane_ = false;
   Audience audience_;
   Quota::Share place_;
 
@@ -123,12 +144,16 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
   absl::Time wanted_at_;         // By a call or a watcher.
 
   std::deque<Call> calls_;
-  Done<stored::Answer> writer_;  // Waits for a commit, or for the rest of its step.
+  Done<stored::Answer> writer_;  // Waits for a commit.
+  Done<stored::Answer> stepper_;  // Waits for that too, or for the rest of its step.
   absl::Time writer_progress_at_;
   std::map<int64_t, Consumption> consumptions_;
 
   std::shared_ptr<const store::Save> save_;  // Captured, and not yet known to have committed.
   bool saving_ = false;
+  std::atomic<bool> with_database_ = false;  // Unlike `saving_`, it does not wait for the lane to hear the result.
+  absl::Time sent_at_;
+  absl::Duration last_save_took_;
   absl::Time captured_at_;
   absl::Time confirmed_at_;  // When the last committed save was captured. The lease runs from later still.
   absl::Time save_at_;

@@ -1,7 +1,12 @@
 // Consuming the items that a hosted fight's committed intents name. Each intent keeps one request id for
 // good, so any owner may ask again until it gets Inventory's one answer.
+#include <utility>
+
+#include "combat/host/errors.h"
 #include "combat/host/hosted_fight.h"
 #include "common/base/clock.h"
+#include "common/base/text.h"
+#include "common/telemetry/log.h"
 
 namespace lairkeep::combat::host {
 namespace {
@@ -15,9 +20,9 @@ void HostedFight::StartConsuming(absl::Time now) {
     if (Consumption& consumption = consumptions_[intent.use_id()]; consumption.try_at <= now) {
       consumption.try_at = absl::InfiniteFuture();
       surroundings_.inventory.Consume(
-          ledger_->key().realm, ledger_->key().id, intent,
+          ledger_->key().realm, ledger_->key().id, intent, std::exchange(consumption.sent, true),
           [self = shared_from_this(), use_id = intent.use_id()](const absl::Status& result) {
-            self->lane_.Post([self, use_id, result] {
+            self->Post([self, use_id, result] {
               self->OnConsumed(use_id, result);
               self->Advance();
             });
@@ -29,14 +34,18 @@ void HostedFight::StartConsuming(absl::Time now) {
 }
 
 void HostedFight::OnConsumed(int64_t use_id, const absl::Status& result) {
+  if (IsForgotten(result)) {
+    LogWarning(absl::StrCat("item use ", use_id, " of encounter ", Quoted(ledger_->key().id),
+                            " takes effect, though its item may have been kept: ", result.message()));
+  }
   if (!absl::IsUnavailable(result)) {
     consumptions_[use_id].result = result;
     return;
   }
   consumptions_[use_id].try_at = SteadyNow() + kConsumeRetryPause;
   if (!ledger_->manual()) return;
-  RefuseWriter(result);
-  RefuseCalls(result, [](const Call& call) { return call.writes; });
+  if (stepper_) std::exchange(stepper_, nullptr)(result);
+  RefuseCalls(result, [](const Call& call) { return call.writes && !call.ends_fight; });
 }
 
 bool HostedFight::SettleConsumed() {

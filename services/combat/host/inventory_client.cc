@@ -1,6 +1,7 @@
 #include "combat/host/inventory_client.h"
 
 #include <atomic>
+#include <future>
 #include <limits>
 
 #include "absl/strings/match.h"
@@ -8,6 +9,7 @@
 #include "combat/host/quota.h"
 #include "common/base/clock.h"
 #include "common/base/paging.h"
+#include "common/base/random_id.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/channel/channel.h"
@@ -20,10 +22,10 @@ namespace bags = inventory::v1;
 using BagStub = bags::InventoryService::Stub;
 using AsyncBagStub = class BagStub::async;
 
-// Only these say that Inventory looked at the request and did not apply it.
+// Only these say that Inventory looked at the request and did not apply it now.
 absl::Status RefusalOrUnknown(const absl::Status& status) {
   const bool refusal = absl::IsFailedPrecondition(status) || absl::IsNotFound(status) ||
-                       absl::IsInvalidArgument(status) || TokenOf(status) == "LIMIT_REACHED";
+                       absl::IsInvalidArgument(status) || IsForgotten(status) || TokenOf(status) == "LIMIT_REACHED";
   if (status.ok() || (refusal && !TokenOf(status).empty())) return status;
   return InventoryUnavailable(absl::StrCat(absl::StatusCodeToString(status.code()), " ", status.message()));
 }
@@ -50,14 +52,28 @@ struct OwnerChecks {
   InventoryClient::Callback done;
 };
 
-void FillGrant(const v1::Delivery& delivery, bags::Transaction& transaction) {
+// The same for a reward however often it is won, whatever was rolled and wherever it is sent. A refund's id is
+// that of its consumption. Inventory keeps these for good, so their form must never change.
+std::string OnceKeyOf(const v1::Delivery& delivery) {
+  if (delivery.kind() == v1::DELIVERY_KIND_REFUND) return "lairkeep/refund/" + delivery.delivery_id();
+  return absl::StrCat("lairkeep/loot/", delivery.encounter_id().size(), "/", delivery.encounter_id(), "/",
+                      delivery.loot().player_id());
+}
+
+void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transaction) {
+  const v1::Delivery& delivery = queued.delivery;
   transaction.set_request_id(delivery.inventory_request_id());
+  transaction.set_once_key(OnceKeyOf(delivery));
+  // An attempt that had the key cannot be paid again, however old it is.
+  if (queued.sent_without_key_at)
+    transaction.set_first_sent_unix_ms(absl::ToUnixMillis(*queued.sent_without_key_at));
   transaction.set_reason(absl::StrCat(delivery.kind() == v1::DELIVERY_KIND_LOOT ? "loot" : "refund",
                                       " from encounter ", delivery.encounter_id()));
   for (const v1::LootItem& item : delivery.loot().items()) {
     bags::Operation& add = *transaction.add_operations();
     add.set_kind(bags::OPERATION_KIND_ADD);
     add.set_inventory_id(delivery.loot().inventory_id());
+    add.set_expected_owner_id(delivery.owner_id().empty() ? delivery.loot().player_id() : delivery.owner_id());
     add.set_item_id(item.item_id());
     add.set_quantity(item.quantity());
     add.set_overflow(bags::OVERFLOW_MAILBOX);
@@ -139,14 +155,27 @@ void InventoryClient::CheckOwners(const std::string& realm, const std::vector<v1
   }
 }
 
+absl::Status InventoryClient::CheckOwner(const std::string& realm, const std::string& owner_id,
+                                         const std::string& inventory_id) {
+  v1::Player owner;
+  owner.set_player_id(owner_id);
+  owner.set_inventory_id(inventory_id);
+  const auto verdict = std::make_shared<std::promise<absl::Status>>();
+  CheckOwners(realm, {owner}, [verdict](const absl::Status& status) { verdict->set_value(status); });
+  return verdict->get_future().get();
+}
+
 void InventoryClient::Consume(const std::string& realm, const std::string& encounter_id,
-                              const stored::Intent& intent, Callback done) {
+                              const stored::Intent& intent, bool repeat, Callback done) {
+  if (intent.request_id().empty()) return done(ItemUseForgotten());
   bags::ConsumeItemRequest request;
   request.set_realm(realm);
   request.set_request_id(intent.request_id());
+  if (repeat) request.set_first_sent_unix_ms(absl::ToUnixMillis(TimeOfOrderedId(intent.request_id())));
   request.set_reason("used in encounter " + encounter_id);
   request.set_omit_inventory(true);
   request.set_inventory_id(intent.inventory_id());
+  request.set_expected_owner_id(intent.player_id());
   request.set_item_id(intent.item_id());
   request.set_quantity(1);
   transport_->Start(
@@ -172,17 +201,18 @@ std::vector<std::string> InventoryClient::UnknownItems(std::vector<std::string> 
 }
 
 std::vector<absl::Status> InventoryClient::Grant(const std::string& realm,
-                                                 const std::vector<v1::Delivery>& deliveries) {
+                                                 const std::vector<store::QueuedDelivery>& deliveries) {
   bags::BatchTransactRequest request;
   request.set_realm(realm);
-  for (const v1::Delivery& delivery : deliveries) FillGrant(delivery, *request.add_transactions());
+  for (const store::QueuedDelivery& queued : deliveries) FillGrant(queued, *request.add_transactions());
   const auto response = transport_->Transact(request);
   if (!response.ok() || response->results_size() != request.transactions_size()) {
     return std::vector(deliveries.size(), InventoryUnavailable(response.status().message()));
   }
   std::vector<absl::Status> results;
   for (const bags::TransactionResult& result : response->results()) {
-    results.push_back(RefusalOrUnknown({static_cast<absl::StatusCode>(result.code()), result.error()}));
+    const absl::Status status(static_cast<absl::StatusCode>(result.code()), result.error());
+    results.push_back(TokenOf(status) == "ALREADY_APPLIED" ? absl::OkStatus() : RefusalOrUnknown(status));
   }
   return results;
 }

@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
+#include "combat/store/deliveries.h"
 #include "combat/store/stored.pb.h"
 #include "common/channel/endpoint.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
@@ -14,7 +15,8 @@
 namespace lairkeep::combat::host {
 
 // All that Combat asks of the Inventory service. Any thread. An UNAVAILABLE error means that the result is
-// unknown; any other is Inventory's refusal. Inventory stores only FAILED_PRECONDITION under the request id.
+// unknown, and IsForgotten() that it is so for good. Any other is Inventory's refusal. Inventory stores only
+// FAILED_PRECONDITION under the request id.
 class InventoryClient {
  public:
   using Callback = std::function<void(absl::Status)>;
@@ -26,15 +28,18 @@ class InventoryClient {
   // Whether each player's inventory, if it names one, exists and is its own. It does not block.
   void CheckOwners(const std::string& realm, const std::vector<v1::Player>& players, const Callback& done);
 
-  // Takes one of the item. It does not block.
-  void Consume(const std::string& realm, const std::string& encounter_id, const stored::Intent& intent,
+  // The same for one inventory. It blocks.
+  absl::Status CheckOwner(const std::string& realm, const std::string& owner_id, const std::string& inventory_id);
+
+  // Takes one of the item. It is a `repeat` if the intent may have been sent before. It does not block.
+  void Consume(const std::string& realm, const std::string& encounter_id, const stored::Intent& intent, bool repeat,
                Callback done);
 
   // Those of `item_ids` that the catalogue lacks; none if it cannot be read in good time. It blocks.
   std::vector<std::string> UnknownItems(std::vector<std::string> item_ids);
 
-  // One result for each delivery. It blocks.
-  std::vector<absl::Status> Grant(const std::string& realm, const std::vector<v1::Delivery>& deliveries);
+  // One result for each delivery: OK if it has been paid, now or before. It blocks.
+  std::vector<absl::Status> Grant(const std::string& realm, const std::vector<store::QueuedDelivery>& deliveries);
 
  private:
   class Transport;

@@ -1,13 +1,32 @@
 #include "combat/host/lane.h"
 
-#include <algorithm>
+#include <sys/resource.h>
 
-#include "combat/sim/limits.h"
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
 #include "common/base/clock.h"
 
 namespace lairkeep::combat::host {
+namespace {
 
-Lane::Lane(metrics::Histogram* lateness) : lateness_(lateness), thread_([this] { Run(); }) {}
+// Reading a thread's processor time is a system call, which work this short is not worth.
+constexpr absl::Duration kBriefWork = absl::Milliseconds(1);
+// A full lane takes 240 samples a second.
+constexpr int64_t kLagSamples = 256;
+constexpr absl::Duration kLongestLagSample = absl::Milliseconds(100);
+constexpr int kYieldingNiceness = 5;
+
+absl::Duration ProcessorTimeOfThread() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return absl::DurationFromTimespec(time);
+}
+
+}  // namespace
+
+Lane::Lane(Options options) : options_(options), thread_([this] { Run(); }) {}
 
 void Lane::Post(std::function<void()> task) {
   MutexLock lock(mutex_);
@@ -24,10 +43,10 @@ void Lane::PostFirst(std::function<void()> task) {
 }
 
 void Lane::Add(Visitor visitor) {
+  ++visitors_;
   PostFirst([this, visitor = std::move(visitor)] {
     const auto smaller = [](const auto& a, const auto& b) { return a.size() < b.size(); };
     std::min_element(groups_.begin(), groups_.end(), smaller)->push_back(visitor);
-    ++visitors_;
   });
 }
 
@@ -60,27 +79,53 @@ std::function<void()> Lane::TakeTask() {
   return task;
 }
 
+absl::Duration Lane::Worked(absl::Time began, absl::Time now) {
+  if (now - began < kBriefWork) return now - began;
+  const absl::Duration before = std::exchange(processor_time_, ProcessorTimeOfThread());
+  return std::min(now - began, processor_time_ - before);
+}
+
+void Lane::VisitGroups(absl::Time start, int64_t turn, int64_t due) {
+  processor_time_ = ProcessorTimeOfThread();
+  // Each group is visited at most once here, however many turns it has missed.
+  const int64_t missed = std::max<int64_t>(0, due - kGroups + 1 - turn);
+  for (turn += missed; turn <= due; ++turn) {
+    std::vector<Visitor>& group = groups_[turn % kGroups];
+    if (group.empty()) continue;
+    visitors_ -= std::erase_if(group, [&](const Visitor& visit) { return !visit(turn / kGroups); });
+    const absl::Time now = SteadyNow();
+    const absl::Duration late = now - (start + (turn - missed) * kTurnLength);
+    if (options_.lateness != nullptr) options_.lateness->Observe(absl::ToDoubleSeconds(late));
+    const absl::Duration sample = std::min(std::max(late, now - backlog_since_), kLongestLagSample);
+    lag_nanos_ += (absl::ToInt64Nanoseconds(sample) - lag_nanos_) / kLagSamples;
+  }
+}
+
 void Lane::Run() {
-  const absl::Duration turn_length = absl::Seconds(1) / (kTicksPerSecond * kGroups);
+  // On Linux this is for the calling thread alone.
+  if (options_.yields) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kYieldingNiceness);
   const absl::Time start = SteadyNow();
-  for (int64_t turn = 0; Await(visitors_ == 0 ? absl::InfiniteFuture() : start + turn * turn_length);) {
+  int64_t turn = 0;
+  for (bool idle = true; Await(idle ? absl::InfiniteFuture() : start + turn * kTurnLength); idle = visitors_ == 0) {
     const absl::Time began = SteadyNow();
-    const int64_t due = (began - start) / turn_length;
-    // Each group is visited at most once here, however many turns it has missed.
-    const int64_t missed = std::max<int64_t>(0, due - kGroups + 1 - turn);
-    for (turn += missed; turn <= due; ++turn) {
-      if (groups_[turn % kGroups].empty()) continue;
-      visitors_ -= std::erase_if(groups_[turn % kGroups],
-                                 [&](const Visitor& visit) { return !visit(turn / kGroups); });
-      if (lateness_ != nullptr)
-        lateness_->Observe(absl::ToDoubleSeconds(SteadyNow() - (start + (turn - missed) * turn_length)));
-    }
-    const absl::Time until = std::max(start + turn * turn_length, SteadyNow() + (SteadyNow() - began));
-    while (const std::function<void()> task = TakeTask()) {
-      task();
-      if (SteadyNow() >= until) break;
+    const int64_t due = (began - start) / kTurnLength;
+    if (idle) lag_nanos_ = 0;
+    if (turn <= due) VisitGroups(start, std::exchange(turn, due + 1), due);
+    const absl::Time until = std::max(start + turn * kTurnLength, SteadyNow() + (SteadyNow() - began));
+    RunTasks(until);
+  }
+}
+
+void Lane::RunTasks(absl::Time until) {
+  while (const std::function<void()> task = TakeTask()) {
+    task();
+    if (const absl::Time now = SteadyNow(); now >= until) {
+      MutexLock lock(mutex_);
+      backlog_since_ = tasks_.empty() ? absl::InfiniteFuture() : std::min(backlog_since_, now);
+      return;
     }
   }
+  backlog_since_ = absl::InfiniteFuture();
 }
 
 }  // namespace lairkeep::combat::host

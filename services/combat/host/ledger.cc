@@ -4,6 +4,7 @@
 
 #include "combat/host/errors.h"
 #include "combat/host/limits.h"
+#include "combat/host/step.h"
 #include "combat/sim/errors.h"
 #include "combat/sim/limits.h"
 #include "common/auth/errors.h"
@@ -39,33 +40,29 @@ v1::Loot RefundOf(const stored::Intent& intent) {
   return loot;
 }
 
-void AddStepEvents(const stored::EventList& list, stored::Step& step) {
-  for (const v1::Event& event : list.events()) {
-    if (static_cast<size_t>(step.event_bytes()) >= kMaxStepEventBytes)
-      return step.mutable_answer()->set_more_events(true);
-    step.set_event_bytes(step.event_bytes() + static_cast<int64_t>(event.ByteSizeLong()));
-    *step.mutable_answer()->add_events() = event;
-  }
-}
-
 }  // namespace
 
-Ledger::Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers,
+Ledger::Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers, std::vector<uint64_t> marks,
                const Settings& settings, Quota& answer_bytes)
     : settings_(settings),
       key_(std::move(saved.key)),
       boss_version_(saved.boss_version),
       epoch_(saved.epoch),
-      intact_epoch_(saved.intact_epoch),
+      history_(saved.history),
       fight_(std::move(fight)),
       log_(fight_.sequence()),
       answers_(answer_bytes, settings.request_id_retention, answers),
+      applied_(fight_, answer_bytes, std::move(marks), saved.state),
       intents_(saved.state.intents().begin(), saved.state.intents().end()),
       recording_bytes_(saved.state.recording_bytes()),
+      event_bytes_(saved.state.event_bytes()),
       end_seen_(fight_.over()),
       captured_revision_(saved.revision),
       confirmed_revision_(saved.revision) {
   if (saved.state.has_step()) step_ = std::move(*saved.state.mutable_step());
+  // A creation, and release 1, stored answers without marks.
+  for (const stored::Remembered& remembered : answers.answers()) applied_.Add(remembered.request().key());
+  if (step_) applied_.Add(step_->request().key());
 }
 
 void Ledger::Describe(Detail detail, v1::Encounter& encounter) const {
@@ -75,14 +72,14 @@ void Ledger::Describe(Detail detail, v1::Encounter& encounter) const {
 }
 
 bool Ledger::Continues(int64_t epoch, int64_t sequence) const {
-  return (epoch == 0 || (epoch >= intact_epoch_ && epoch <= epoch_)) && sequence <= log_.last_sequence();
+  return (epoch == 0 || (epoch <= epoch_ && history_.Continues(epoch, sequence))) && sequence <= log_.last_sequence();
 }
 
 absl::Status Ledger::Admit(const Write& write) const {
   if (fight_.over()) return sim::EncounterOver(fight_.status());
   if (write.ticks && !manual()) return WrongClock();
   LK_RETURN_IF_ERROR(write.precondition);
-  if (write.command.kind() == v1::COMMAND_KIND_END) return absl::OkStatus();
+  if (write.ends_fight()) return absl::OkStatus();
   // Players cannot use up the room that the game server needs.
   const size_t divisor = write.command.sender_id().empty() ? 1 : 2;
   const size_t room = settings_.max_recording_bytes / divisor;
@@ -92,15 +89,19 @@ absl::Status Ledger::Admit(const Write& write) const {
       std::ranges::count(write.command.inputs(), v1::INPUT_KIND_USE_ITEM, &v1::Input::kind) > 0) {
     return auth::RateLimited(1, "refused use of an item a second");
   }
-  return write.request.key().empty() ? absl::OkStatus() : answers_.CheckRoom(divisor);
+  if (write.request.key().empty()) return absl::OkStatus();
+  return FirstError({applied_.CheckRoom(write.request.key()), answers_.CheckRoom(divisor)});
 }
 
 absl::Status Ledger::Begin(const Write& write) {
-  LK_ASSIGN_OR_RETURN(answer_, answers_.Find(write.request));
-  if (answer_) return absl::OkStatus();
+  std::optional<stored::Answer>& first = write.ticks ? step_answer_ : answer_;
+  LK_ASSIGN_OR_RETURN(first, answers_.Find(write.request));
+  if (first) return absl::OkStatus();
+  if (applied_.Contains(write.request.key())) return AlreadyApplied(PartsOfKey(write.request.key()).second);
   LK_RETURN_IF_ERROR(Admit(write));
   if (write.ticks) return BeginStep(write);
   LK_ASSIGN_OR_RETURN(const Outcome outcome, Run(write.command));
+  applied_.Add(write.request.key());
   Absorb();
   stored::Answer answer;
   answer.mutable_verdicts()->Add(outcome.verdicts.begin(), outcome.verdicts.end());
@@ -109,7 +110,7 @@ absl::Status Ledger::Begin(const Write& write) {
     Describe(Detail::kFull, *answer.mutable_encounter());
     Hold();
   }
-  Finish(write.request, std::move(answer));
+  answer_ = Finish(write.request, std::move(answer));
   return absl::OkStatus();
 }
 
@@ -118,6 +119,7 @@ absl::Status Ledger::BeginStep(const Write& write) {
   if (!write.command.inputs().empty()) {
     LK_ASSIGN_OR_RETURN(outcome, Run(write.command));
   }
+  applied_.Add(write.request.key());
   step_.emplace();
   *step_->mutable_request() = write.request;
   step_->set_ticks_left(*write.ticks);
@@ -130,23 +132,23 @@ absl::Status Ledger::BeginStep(const Write& write) {
 void Ledger::ContinueStep() {
   const absl::Time slice_end = SteadyNow() + kStepSlice;
   Hold();
-  while (step_->ticks_left() > 0 && !fight_.over()) {
-    fight_.Tick(new_events_);
-    step_->set_ticks_left(step_->ticks_left() - 1);
+  while (HasTicksToRun(*step_) && !fight_.over()) {
+    CountTick(fight_.Tick(new_events_), *step_);
     Absorb();
     if (log_.unsaved_bytes() >= kMaxUnsavedBytes || SteadyNow() > slice_end) return;
   }
   stored::Step step = *std::exchange(step_, std::nullopt);
   Describe(Detail::kFull, *step.mutable_answer()->mutable_encounter());
-  Finish(step.request(), std::move(*step.mutable_answer()));
+  if (!fight_.over()) step.mutable_answer()->set_ticks_left(step.ticks_left());
+  step_answer_ = Finish(step.request(), std::move(*step.mutable_answer()));
 }
 
-void Ledger::Finish(const stored::RequestId& request, stored::Answer answer) {
+stored::Answer Ledger::Finish(const stored::RequestId& request, stored::Answer answer) {
   answer.set_tick(fight_.tick());
   answer.set_epoch(epoch_);
   answers_.Remember(request, answer);
   if (answers_.unsaved_bytes() >= kMaxUnsavedBytes) Hold();
-  answer_ = std::move(answer);
+  return answer;
 }
 
 void Ledger::Tick() {
@@ -155,9 +157,10 @@ void Ledger::Tick() {
   Absorb();
 }
 
-void Ledger::Apply(v1::CommandKind kind) {
+void Ledger::Apply(v1::CommandKind kind, absl::string_view reason) {
   v1::Command command;
   command.set_kind(kind);
+  command.set_reason(std::string(reason));
   if (Run(command).ok()) Absorb();
 }
 
@@ -165,29 +168,30 @@ void Ledger::Settle(int64_t use_id, const absl::Status& consumed) {
   const auto intent = std::ranges::find(intents_, use_id, &stored::Intent::use_id);
   if (intent == intents_.end()) return;
   const v1::Loot refund = RefundOf(*intent);
-  if (!consumed.ok()) item_refused_at_[intent->player_id()] = SteadyNow();
+  // Named after the consumption that it undoes, so that it is the same refund after a restore.
+  const std::string refund_id = intent->request_id() + "-refund";
+  // An item that may have been taken has its effect, and is neither taken again nor given back.
+  const absl::Status taken = IsForgotten(consumed) ? absl::OkStatus() : consumed;
+  if (!taken.ok()) item_refused_at_[intent->player_id()] = SteadyNow();
   intents_.erase(intent);
   Hold();
-  const absl::StatusOr<Outcome> outcome = Run(SettlingCommand(use_id, consumed));
-  if (consumed.ok() && (!outcome.ok() || outcome->refund)) Owe(v1::DELIVERY_KIND_REFUND, refund);
+  const absl::StatusOr<Outcome> outcome = Run(SettlingCommand(use_id, taken));
+  if (consumed.ok() && (!outcome.ok() || outcome->refund)) Owe(v1::DELIVERY_KIND_REFUND, refund_id, refund);
   Absorb();
-  if (!step_ || !outcome.ok() || outcome->verdicts.empty()) return;
-  for (v1::Verdict& verdict : *step_->mutable_answer()->mutable_verdicts()) {
-    if (verdict.use_id() != use_id) continue;
-    verdict = outcome->verdicts.front();
-    verdict.set_use_id(use_id);
-  }
+  if (step_ && outcome.ok()) SettleVerdict(outcome->verdicts.front(), *step_);
 }
 
 // Absorb() must follow if it succeeds.
-absl::StatusOr<Outcome> Ledger::Run(const v1::Command& command) {
+absl::StatusOr<Outcome> Ledger::Run(v1::Command command) {
+  if (command.kind() == v1::COMMAND_KIND_JOIN && !sim::Rules{fight_.rules_version()}.rejoining_replaces_inventory())
+    command.set_replaces_inventory(true);
   const bool recorded = !fight_.over();
   LK_ASSIGN_OR_RETURN(Outcome outcome, fight_.Apply(command, new_events_));
   if (recorded) {
     v1::Recording part;
     v1::RecordedCommand& entry = *part.add_commands();
     entry.set_tick(fight_.tick());
-    *entry.mutable_command() = command;
+    *entry.mutable_command() = std::move(command);
     part.AppendToString(&unsaved_commands_);
     recording_bytes_ += part.GetCachedSize();
   }
@@ -219,23 +223,25 @@ void Ledger::Absorb() {
     stored::EventList list;
     fight_.Describe(new_events_, *list.mutable_events());
     if (step_) AddStepEvents(list, *step_);
-    log_.Append(list);
+    event_bytes_ += log_.Append(list);
   }
   new_events_.Clear();
+  if (event_bytes_ > settings_.max_event_bytes && !fight_.over())
+    return Apply(v1::COMMAND_KIND_ABANDON, TooManyEvents(settings_.max_event_bytes).message());
   if (manual() || std::max(log_.unsaved_bytes(), unsaved_commands_.size()) >= kMaxUnsavedBytes) Hold();
   if (!fight_.over() || std::exchange(end_seen_, true)) return;
   Hold();
   const v1::Result result = fight_.Result();
-  for (const v1::Loot& loot : result.loot()) Owe(v1::DELIVERY_KIND_LOOT, loot);
+  for (const v1::Loot& loot : result.loot()) Owe(v1::DELIVERY_KIND_LOOT, OrderedId(), loot);
 }
 
-void Ledger::Owe(v1::DeliveryKind kind, const v1::Loot& loot) {
+void Ledger::Owe(v1::DeliveryKind kind, std::string delivery_id, const v1::Loot& loot) {
   if (loot.inventory_id().empty() || loot.items().empty()) return;
   v1::Delivery delivery;
   delivery.set_kind(kind);
   delivery.set_encounter_id(key_.id);
   *delivery.mutable_loot() = loot;
-  unsaved_deliveries_.push_back({OrderedId(), delivery.SerializeAsString()});
+  unsaved_deliveries_.push_back({std::move(delivery_id), delivery.SerializeAsString()});
 }
 
 void Ledger::Hold() {
@@ -265,6 +271,8 @@ store::Save Ledger::Capture(bool hand_over) {
   state.mutable_intents()->Add(intents_.begin(), intents_.end());
   if (step_) *state.mutable_step() = *step_;
   state.set_recording_bytes(static_cast<int64_t>(recording_bytes_));
+  state.set_event_bytes(static_cast<int64_t>(event_bytes_));
+  save.marks = applied_.Capture(state);
   save.state = state.SerializeAsString();
   save.commands = std::exchange(unsaved_commands_, {});
   save.events = log_.TakeUnsaved();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "combat/host/answers.h"
+#include "combat/host/applied_ids.h"
 #include "combat/host/event_log.h"
 #include "combat/host/settings.h"
 #include "combat/sim/fight.h"
@@ -16,6 +17,8 @@ namespace lairkeep::combat::host {
 
 // One writing call.
 struct Write {
+  bool ends_fight() const { return command.kind() == v1::COMMAND_KIND_END; }
+
   stored::RequestId request;
   v1::Command command;
   std::optional<int32_t> ticks;  // Makes it a step, whose command holds its inputs.
@@ -29,7 +32,7 @@ struct Write {
 // keeper must neither change it further nor let anyone see it.
 class Ledger {
  public:
-  Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers, const Settings& settings,
+  Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers, std::vector<uint64_t> marks, const Settings& settings,
          Quota& answer_bytes);
 
   const store::Key& key() const { return key_; }
@@ -51,13 +54,16 @@ class Ledger {
 
   bool held() const { return held_until_revision_ > confirmed_revision_; }
   // A manual fight takes one write at a time, items included, so that its course never depends on timing.
+  // Only its end may come at any time.
   bool TakesWrites() const { return !manual() || (intents_.empty() && !step_); }
   // It is over, and will never change again.
   bool finished() const { return fight_.over() && intents_.empty() && !step_; }
 
-  // Needs TakesWrites(). After OK, TakeAnswer() has the answer; for a step, once it is done.
+  // Needs TakesWrites(), unless it ends the fight. After OK, TakeAnswer() has the answer; or, for a step,
+  // TakeStepAnswer() has it once it is done.
   absl::Status Begin(const Write& write);
   std::optional<stored::Answer> TakeAnswer() { return std::exchange(answer_, std::nullopt); }
+  std::optional<stored::Answer> TakeStepAnswer() { return std::exchange(step_answer_, std::nullopt); }
 
   bool StepCanGoOn() const { return step_ && intents_.empty(); }
   // Runs one slice of the step's ticks.
@@ -66,8 +72,8 @@ class Ledger {
   // Real time only.
   void Tick();
   // Pauses, resumes or abandons a fight that is not over.
-  void Apply(v1::CommandKind kind);
-  // Closes an intent: `consumed` is OK, or Inventory's refusal.
+  void Apply(v1::CommandKind kind, absl::string_view reason = "");
+  // Closes an intent: `consumed` is OK, Inventory's refusal, or IsForgotten().
   void Settle(int64_t use_id, const absl::Status& consumed);
 
   // Takes what changed since the last capture, which must have been confirmed.
@@ -79,28 +85,31 @@ class Ledger {
  private:
   absl::Status Admit(const Write& write) const;
   absl::Status BeginStep(const Write& write);
-  absl::StatusOr<Outcome> Run(const v1::Command& command);
+  absl::StatusOr<Outcome> Run(v1::Command command);
   void Absorb();
   void OpenIntents(const Outcome& outcome);
-  void Owe(v1::DeliveryKind kind, const v1::Loot& loot);
-  void Finish(const stored::RequestId& request, stored::Answer answer);
+  void Owe(v1::DeliveryKind kind, std::string delivery_id, const v1::Loot& loot);
+  stored::Answer Finish(const stored::RequestId& request, stored::Answer answer);
   void Hold();
 
   const Settings& settings_;
   const store::Key key_;
   const int64_t boss_version_;
   const int64_t epoch_;
-  const int64_t intact_epoch_;
+  const store::EpochHistory history_;
 
   Fight fight_;
   Events new_events_;
   EventLog log_;
   Answers answers_;
+  AppliedIds applied_;
   std::vector<stored::Intent> intents_;
   absl::flat_hash_map<std::string, absl::Time> item_refused_at_;  // By player.
   std::optional<stored::Step> step_;
   std::optional<stored::Answer> answer_;
+  std::optional<stored::Answer> step_answer_;
   size_t recording_bytes_;
+  size_t event_bytes_;
   bool end_seen_;
   int64_t changes_ = 0;
 

@@ -11,10 +11,17 @@ namespace lairkeep::combat::host {
 inline constexpr size_t kMaxCallBytes = 1 << 20;
 inline constexpr size_t kBytesPerCall = 16 << 10;  // A larger call to a fight counts as several.
 inline constexpr size_t kMaxFileNameBytes = 1'024;
+inline constexpr size_t kMaxLoggedReasonBytes = 512;
 inline constexpr size_t kMaxWaitingCalls = 1'000;      // Of one fight.
 inline constexpr size_t kMaxAnswerBytes = 64 << 20;    // Remembered for one fight's request ids.
 inline constexpr size_t kMaxStepEventBytes = 1 << 20;  // In a step's reply.
 inline constexpr size_t kMaxRecordingPageBytes = 3 << 20;
+
+// That one fight applies: of all game servers together, which is 24 hours of 46 a second, and of each player.
+inline constexpr size_t kMaxRequestIds = 4'000'000;
+inline constexpr size_t kMaxPlayerRequestIds = 500'000;
+// A step stops short once its ticks have done this much, in the units of kMaxTickWork.
+inline constexpr int64_t kMaxStepWork = 250'000'000;
 
 // In one call of a player's. Players together also get only half of each limit on answers and recordings.
 inline constexpr size_t kMaxPlayerInputs = 16;
@@ -33,11 +40,19 @@ inline constexpr size_t kMaxEventBytesPerMessage = 256 << 10;
 
 // A fight that was held up for longer than this loses the time, rather than rushing through it.
 inline constexpr int64_t kMaxCatchUpTicks = 10;
+// It catches up for no longer than this at a time, so that the others on its thread get their turn.
+inline constexpr absl::Duration kCatchUpSlice = absl::Milliseconds(5);
+// Threads for the fights that take much of one. More such fights than this share them.
+inline constexpr int kCostlyLanes = 8;
 // A long manual step commits this often, and lets other fights use its thread in between.
 inline constexpr absl::Duration kStepSlice = absl::Milliseconds(100);
 
 inline constexpr int64_t kMaxClaimsPerBatch = 100;
 inline constexpr int64_t kMaxDeliveriesPerBatch = 100;
 inline constexpr size_t kMaxIdleDefinitions = 32;
+
+inline constexpr size_t kMaxQueuedErasures = 16;
+// A call to erase a player begins nothing new after this long, and gives a page token instead.
+inline constexpr absl::Duration kErasureSlice = absl::Seconds(1);
 
 }  // namespace lairkeep::combat::host

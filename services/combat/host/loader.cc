@@ -4,8 +4,10 @@
 
 #include "combat/host/errors.h"
 #include "combat/host/limits.h"
+#include "combat/host/restoring.h"
 #include "combat/store/encounters.h"
 #include "combat/store/history.h"
+#include "combat/store/request_ids.h"
 #include "common/base/clock.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -13,6 +15,15 @@
 #include "common/telemetry/metrics.h"
 
 namespace lairkeep::combat::host {
+namespace {
+
+absl::StatusOr<Location> HolderOf(const store::Lease& lease, const store::Owner& self) {
+  // The process that had this address before is probably dead, but only its lease can make that sure.
+  if (lease.owner_address == self.address) return OwnerUnreachable(self.address);
+  return Location{.address = lease.owner_address, .lease_left = lease.left};
+}
+
+}  // namespace
 
 absl::Status ExplainMissing(postgres::Connection& connection, const store::Key& key) {
   LK_ASSIGN_OR_RETURN(const bool used, store::IdIsUsed(connection, key));
@@ -33,41 +44,40 @@ absl::StatusOr<Location> Loader::Locate(postgres::Connection& connection, const 
                                         std::optional<Quota::Share> reserved) {
   LK_ASSIGN_OR_RETURN(const std::optional<store::Lease> lease, store::ReadLease(connection, key));
   if (!lease) return ExplainMissing(connection, key);
-  if (!lease->owner_id.empty() && lease->owner_id != self.id && lease->left > absl::ZeroDuration()) {
-    // The process that had this address before is probably dead, but only its lease can make that sure.
-    if (lease->owner_address == self.address) return OwnerUnreachable(self.address);
-    return Location{.address = lease->owner_address, .lease_left = lease->left};
-  }
+  if (!lease->damage.empty() && lease->left > absl::ZeroDuration()) return EncounterSetAside(key, lease->damage);
+  if (lease->held() && lease->owner_id != self.id) return HolderOf(*lease, self);
   if (!may_load) return ShuttingDown();
   if (lease->closed) return LoadFinished(connection, key);
   LK_ASSIGN_OR_RETURN(Quota::Share place, reserved ? *std::move(reserved) : home_.fights.TakeOne());
   const absl::Time claimed_at = SteadyNow();
   LK_ASSIGN_OR_RETURN(auto claimed,
                       store::Claim(connection, self, key.realm, {key.id}, store::IfLocked::kWait));
-  if (claimed.empty()) return NotOwner();
-  return Load(connection, std::move(claimed.front()), claimed_at, std::move(place));
+  if (!claimed.empty()) return Load(connection, std::move(claimed.front()), claimed_at, std::move(place));
+  // Another replica won the claim, or its lease only seems to have ended because the clock has jumped.
+  LK_ASSIGN_OR_RETURN(const std::optional<store::Lease> kept, store::ReadLease(connection, key));
+  if (!kept || kept->owner_id.empty() || kept->owner_id == self.id) return NotOwner();
+  return HolderOf(*kept, self);
 }
 
 absl::StatusOr<Location> Loader::LoadFinished(postgres::Connection& connection, const store::Key& key) {
   LK_ASSIGN_OR_RETURN(Quota::Share place, home_.finished_fights.TakeOne());
-  LK_ASSIGN_OR_RETURN(std::optional<store::SavedFight> saved, store::ReadClosed(connection, key));
+  LK_ASSIGN_OR_RETURN(std::optional<store::SavedFight> saved, store::ReadSaved(connection, key));
   if (!saved) return EncounterPruned(key);
   return Load(connection, *std::move(saved), SteadyNow(), std::move(place));
 }
 
 absl::StatusOr<Location> Loader::Load(postgres::Connection& connection, store::SavedFight saved,
                                       absl::Time claimed_at, Quota::Share place) {
-  // A claim raises intact_epoch unless the fight was handed over.
-  if (place.Of(home_.fights) && saved.epoch > 1 && saved.intact_epoch == saved.epoch)
-    metrics::Takeovers().Increment();
-  LK_ASSIGN_OR_RETURN(auto definition, home_.definitions.Get(connection, saved.boss_id, saved.boss_version));
-  LK_ASSIGN_OR_RETURN(Fight fight, Fight::Restore(std::move(definition), saved.state.fight()));
+  const bool claimed = place.Of(home_.fights);
+  LK_ASSIGN_OR_RETURN(Fight fight, RestoreOrSetAside(connection, home_.definitions, saved, home_.surroundings.settings.lease));
+  if (claimed && saved.taken_over()) metrics::Takeovers().Increment();
   LK_ASSIGN_OR_RETURN(const stored::AnswerList answers, store::ReadAnswers(connection, saved.key));
-  auto ledger = std::make_unique<Ledger>(std::move(saved), std::move(fight), answers,
+  LK_ASSIGN_OR_RETURN(std::vector<uint64_t> marks, store::ReadMarks(connection, saved.key));
+  auto ledger = std::make_unique<Ledger>(std::move(saved), std::move(fight), answers, std::move(marks),
                                          home_.surroundings.settings, home_.answer_bytes);
-  const size_t half = home_.lanes.size() / 2;
-  Lane& lane = home_.lanes[loaded_++ % half + (ledger->manual() ? half : 0)];
-  return Location{std::make_shared<HostedFight>(home_.surroundings, lane, std::move(ledger), claimed_at,
+  // A restore has opened it again since its lease was read.
+  if (!claimed && !ledger->finished()) return NotOwner();
+  return Location{std::make_shared<HostedFight>(home_.surroundings, std::move(ledger), claimed_at,
                                                 std::move(place))};
 }
 
@@ -75,8 +85,10 @@ absl::StatusOr<bool> Loader::ClaimUnowned(postgres::Connection& connection, cons
   LK_ASSIGN_OR_RETURN(const auto unowned, store::ListUnowned(connection, kMaxClaimsPerBatch));
   bool any = false;
   for (const auto& [realm, ids] : unowned) {
-    LK_ASSIGN_OR_RETURN(const bool claimed, ClaimOfRealm(connection, self, realm, ids));
-    any = any || claimed;
+    const absl::StatusOr<bool> claimed = ClaimOfRealm(connection, self, realm, ids);
+    if (absl::IsUnavailable(claimed.status())) return claimed;
+    if (absl::IsInternal(claimed.status())) LogError(claimed.status().message());
+    any = any || claimed.value_or(false);
   }
   return any;
 }
@@ -99,7 +111,7 @@ absl::StatusOr<bool> Loader::ClaimOfRealm(postgres::Connection& connection, cons
     const store::Key key = (*claimed)[i].key;
     const auto location =
         Load(connection, std::move((*claimed)[i]), claimed_at, std::move(places.extract(key.id).mapped()));
-    if (!location.ok())
+    if (!location.ok() && !IsSetAside(location.status()))
       LogError(
           absl::StrCat("cannot take encounter ", Quoted(key.id), " over: ", location.status().message()));
     home_.directory.Publish(key, location.ok() ? location : ContentionAsOutage(location.status()));

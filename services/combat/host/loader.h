@@ -1,7 +1,8 @@
 #pragma once
 
-#include <atomic>
-#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "combat/host/bosses.h"
 #include "combat/host/directory.h"
@@ -19,7 +20,6 @@ class Loader {
     const Surroundings& surroundings;
     Directory& directory;
     Definitions& definitions;
-    std::deque<Lane>& lanes;  // The first half tick real time, so that no long step delays them.
     Quota& fights;
     Quota& finished_fights;
     Quota& answer_bytes;
@@ -45,7 +45,6 @@ class Loader {
                                     const std::string& realm, const std::vector<std::string>& ids);
 
   const Home home_;
-  std::atomic<size_t> loaded_ = 0;
 };
 
 // EncounterNotFound or EncounterPruned, for a fight that has no row.

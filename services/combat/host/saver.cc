@@ -15,7 +15,7 @@ constexpr absl::Duration kWaitForCompany = absl::Milliseconds(40);
 
 }  // namespace
 
-Saver::Saver(const postgres::Database& database, absl::Duration lease) : lease_(lease) {
+Saver::Saver(const postgres::Database& database, absl::Duration lease, std::function<void(const store::Key&)> on_wanted) : lease_(lease), on_wanted_(std::move(on_wanted)) {
   for (int i = 0; i < kSaverThreads; ++i) {
     threads_.emplace_back([this, database] {
       postgres::Connection connection(database);
@@ -79,6 +79,7 @@ void Saver::Write(postgres::Connection& connection, absl::Span<const Job> batch)
   }
   for (size_t i = 0; i < batch.size(); ++i) {
     results.ok() ? batch[i].done((*results)[i]) : batch[i].done(results.status());
+    if (results.ok() && (*results)[i] == store::SaveResult::kWanted) on_wanted_(batch[i].save->key);
   }
 }
 

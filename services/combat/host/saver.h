@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <thread>
 #include <vector>
@@ -15,7 +16,8 @@ namespace lairkeep::combat::host {
 // time, which bounds the queue.
 class Saver {
  public:
-  Saver(const postgres::Database& database, absl::Duration lease);
+  // `on_wanted` is told of each fight that an erasure waits for.
+  Saver(const postgres::Database& database, absl::Duration lease, std::function<void(const store::Key&)> on_wanted);
   // Saves that are still queued are dropped.
   ~Saver();
 
@@ -35,6 +37,7 @@ class Saver {
   void Write(postgres::Connection& connection, absl::Span<const Job> batch) const;
 
   const absl::Duration lease_;
+  const std::function<void(const store::Key&)> on_wanted_;
   Mutex mutex_;
   Condition changed_;
   std::deque<Job> queue_ ABSL_GUARDED_BY(mutex_);  // In order of start_by.

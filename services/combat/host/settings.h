@@ -26,13 +26,16 @@ struct Settings {
   absl::Duration abandon_after = absl::Hours(1);
   absl::Duration request_id_retention = absl::Seconds(60);
   absl::Duration encounter_retention = absl::Hours(14 * 24);
-  absl::Duration park_after = absl::Hours(7 * 24);  // Half of Inventory's retention of request ids.
+  absl::Duration park_after = absl::Hours(7 * 24);
 
+  // While ticks or calls are this late on average, new fights are refused. It is half a tick.
+  absl::Duration max_lateness = absl::Milliseconds(16);
   size_t max_fights = 5'000;
   size_t max_watches = 20'000;
   size_t max_calls = 10'000;
   size_t max_answer_bytes = 512 << 20;
   size_t max_recording_bytes = 128 << 20;
+  size_t max_event_bytes = 512 << 20;  // Of one fight, which is then abandoned.
   int tick_threads = 2;  // For each clock.
   int database_workers = 4;
 };

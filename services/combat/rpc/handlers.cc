@@ -1,8 +1,12 @@
 #include "combat/rpc/handlers.h"
 
+#include <type_traits>
+
+#include "combat/rpc/delivery_calls.h"
 #include "combat/rpc/requests.h"
 #include "combat/rpc/stored_calls.h"
-#include "common/base/paging.h"
+#include "combat/sim/errors.h"
+#include "combat/store/damage.h"
 
 namespace lairkeep::combat::rpc {
 namespace {
@@ -22,6 +26,7 @@ void Fill(stored::Answer& answer, Response& response) {
   if constexpr (requires { response.events(); }) {
     response.mutable_events()->Swap(answer.mutable_events());
     response.set_more_events(answer.more_events());
+    response.set_ticks_left(answer.ticks_left());
   }
   if constexpr (requires { response.tick(); }) {
     response.set_tick(answer.tick());
@@ -39,7 +44,7 @@ Handlers::Handlers(host::Host& host)
 
 template <typename Request>
 absl::Status Handlers::AtFight(const CallPtr& call, const Request& request, bool repeatable,
-                               UnaryCall::Local local) {
+                               UnaryCall::Local local, std::function<void()> if_set_aside) {
   LK_ASSIGN_OR_RETURN(Hop hop, Hop::Of(*call));
   LK_ASSIGN_OR_RETURN(store::Key key, KeyOf(request));
   LK_ASSIGN_OR_RETURN(host::Quota::Share share, calls_.TakeOne());
@@ -49,6 +54,7 @@ absl::Status Handlers::AtFight(const CallPtr& call, const Request& request, bool
   routed->key = std::move(key);
   routed->hop = std::move(hop);
   routed->repeatable = repeatable;
+  routed->if_set_aside = std::move(if_set_aside);
   router_.Route(routed);
   return absl::OkStatus();
 }
@@ -69,7 +75,21 @@ absl::Status Handlers::Write(const CallPtr& call, const Request& request, Respon
                         routed->Then([&response](stored::Answer& answer) { Fill(answer, response); }));
         });
   };
-  return AtFight(call, request, !request.request_id().empty(), local);
+  std::function<void()> if_set_aside;
+  if constexpr (std::is_same_v<Request, v1::EndEncounterRequest>)
+    if_set_aside = [this, call, &request, &response] { EndSetAside(call, request.encounter_id(), response); };
+  return AtFight(call, request, !request.request_id().empty(), local, std::move(if_set_aside));
+}
+
+void Handlers::EndSetAside(const CallPtr& call, const std::string& encounter_id, v1::EndEncounterResponse& response) {
+  const auto end = [key = store::Key{call->realm, encounter_id}, &response](postgres::Connection& connection) {
+    auto ended = store::EndSetAside(connection, key);
+    if (!ended.ok()) return ContentionAsOutage(ended.status());
+    if (!ended->has_value()) return host::NotOwner();
+    const v1::Encounter& encounter = *response.mutable_encounter() = **std::move(ended);
+    return encounter.status() == v1::ENCOUNTER_STATUS_ENDED ? absl::OkStatus() : sim::EncounterOver(encounter.status());
+  };
+  if (const absl::Status queued = FinishOnWorker(call, host_.workers(), end); !queued.ok()) call->Finish(queued);
 }
 
 absl::Status Handlers::FromDatabase(const CallPtr& call,
@@ -114,8 +134,7 @@ absl::Status Handlers::ListEvents(const CallPtr& call, const v1::ListEventsReque
   LK_ASSIGN_OR_RETURN(const host::EventQuery query, ToQuery(request));
   const auto fill = [&response](host::EventPage& page) {
     response.Swap(&page.reply);
-    if (page.more)
-      response.set_next_page_token(PageTokenAfter(absl::StrCat(response.events().rbegin()->sequence())));
+    if (page.more) response.set_next_page_token(NextPageToken(response));
   };
   return AtFight(call, request, true,
                  [query, fill](const auto& fight, const std::shared_ptr<UnaryCall>& routed) {
@@ -132,12 +151,20 @@ absl::Status Handlers::PutBoss(const CallPtr& call, const v1::PutBossRequest& re
   });
 }
 
-absl::Status Handlers::RetryDelivery(const CallPtr& call, const v1::RetryDeliveryRequest& request,
-                                     v1::RetryDeliveryResponse& response) {
+template <typename Request, typename Response>
+absl::Status Handlers::ChangeDelivery(const CallPtr& call, const Request& request, Response& response) {
   return FromDatabase(call, [this, &request, &response](postgres::Connection& connection) {
-    absl::Status status = Serve(connection, host_.settings(), request, response);
+    absl::Status status = ContentionAsOutage(Change(connection, host_.inventory(), request, response));
     if (status.ok()) host_.courier().Wake();
     return status;
+  });
+}
+
+absl::Status Handlers::ErasePlayer(const CallPtr& call, const v1::ErasePlayerRequest& request,
+                                   v1::ErasePlayerResponse& response) {
+  LK_RETURN_IF_ERROR(FirstError({CheckId("player_id", request.player_id()), CheckLogged(request)}));
+  return FinishOnWorker(call, host_.eraser().worker(), [this, &request, &response](postgres::Connection& connection) {
+    return ContentionAsOutage(host_.eraser().Erase(connection, request, response));
   });
 }
 
@@ -146,7 +173,10 @@ void Handlers::AddRoutes(Routes& routes) {
   routes.Add(this, &Handlers::GetEncounter);
   routes.Add(this, &Handlers::ListEvents);
   routes.Add(this, &Handlers::PutBoss);
-  routes.Add(this, &Handlers::RetryDelivery);
+  routes.Add(this, &Handlers::ErasePlayer);
+  routes.Add(this, &Handlers::ChangeDelivery<v1::RetryDeliveryRequest, v1::RetryDeliveryResponse>);
+  routes.Add(this, &Handlers::ChangeDelivery<v1::RedirectDeliveryRequest, v1::RedirectDeliveryResponse>);
+  routes.Add(this, &Handlers::ChangeDelivery<v1::DiscardDeliveryRequest, v1::DiscardDeliveryResponse>);
   routes.Add(this, &Handlers::Write<v1::JoinEncounterRequest, v1::JoinEncounterResponse>);
   routes.Add(this, &Handlers::Write<v1::LeaveEncounterRequest, v1::LeaveEncounterResponse>);
   routes.Add(this, &Handlers::Write<v1::EndEncounterRequest, v1::EndEncounterResponse>);

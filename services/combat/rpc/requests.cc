@@ -1,5 +1,8 @@
 #include "combat/rpc/requests.h"
 
+#include <utility>
+
+#include "absl/strings/str_split.h"
 #include "combat/sim/limits.h"
 #include "common/base/paging.h"
 
@@ -46,6 +49,11 @@ absl::Status Check(const v1::WatchEncounterRequest& request) {
 }
 
 absl::Status Check(const v1::PutBossRequest& request) {
+  if (RealmOrDefault(request.realm()) != RealmOrDefault("")) {
+    return InvalidField("realm", absl::StrCat("is ", Quoted(request.realm()),
+                                              ", but all realms share the bosses, so this would change the fights "
+                                              "of each; give the boss another id, or use another deployment"));
+  }
   LK_RETURN_IF_ERROR(CheckOptionalId("request_id", request.request_id()));
   LK_RETURN_IF_ERROR(CheckText("file_name", request.file_name(), host::kMaxFileNameBytes));
   const size_t bytes = request.text().size();
@@ -57,14 +65,22 @@ absl::StatusOr<host::EventQuery> ToQuery(const v1::ListEventsRequest& request) {
   LK_RETURN_IF_ERROR(CheckRange("epoch", request.epoch(), 0));
   LK_RETURN_IF_ERROR(CheckRange("after_sequence", request.after_sequence(), 0));
   LK_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
-  LK_ASSIGN_OR_RETURN(const int64_t after, page.AfterNumber(request.after_sequence()));
-  return host::EventQuery{request.epoch(), after, page.size};
+  const std::pair<std::string, std::string> cursor = absl::StrSplit(page.after, absl::MaxSplits(' ', 1));
+  LK_ASSIGN_OR_RETURN(const int64_t after, Page{.after = cursor.first}.AfterNumber(request.after_sequence()));
+  LK_ASSIGN_OR_RETURN(const int64_t epoch, Page{.after = cursor.second}.AfterNumber(request.epoch()));
+  return host::EventQuery{epoch, after, page.size};
+}
+
+std::string NextPageToken(const v1::ListEventsResponse& page) {
+  return PageTokenAfter(absl::StrCat(page.events().rbegin()->sequence(), " ", page.epoch()));
 }
 
 absl::StatusOr<host::NewFight> ToNewFight(const Caller& caller, const v1::CreateEncounterRequest& request) {
   host::NewFight fight;
   LK_ASSIGN_OR_RETURN(fight.key, KeyOf(request));
   LK_RETURN_IF_ERROR(CheckId("boss_id", request.boss_id()));
+  LK_RETURN_IF_ERROR(CheckRange("boss_version", request.boss_version(), 0));
+  fight.boss_version = request.boss_version();
   // Before Inventory is asked about each.
   if (const size_t players = request.players().size(); players > kMaxPlayers) {
     return LimitExceeded("players", players, kMaxPlayers, "entries");
@@ -79,8 +95,10 @@ absl::StatusOr<host::NewFight> ToNewFight(const Caller& caller, const v1::Create
   *setup.mutable_boss_position() = request.boss_position();
   setup.set_boss_yaw(request.boss_yaw());
   setup.set_player_inputs(request.player_inputs());
+  setup.set_show_ai(request.show_ai());
   setup.set_external_movement(request.external_movement());
-  LK_ASSIGN_OR_RETURN(fight.request, IdFor(caller, request.request_id(), setup, -2));
+  const int64_t variant = fight.boss_version == 0 ? -2 : fight.boss_version;
+  LK_ASSIGN_OR_RETURN(fight.request, IdFor(caller, request.request_id(), setup, variant));
   return fight;
 }
 

@@ -27,7 +27,16 @@ absl::StatusOr<store::Key> KeyOf(const Request& request) {
 absl::Status Check(const v1::WatchEncounterRequest& request);
 absl::Status Check(const v1::PutBossRequest& request);
 
+// For an admin's call that only logs these two.
+template <typename Request>
+absl::Status CheckLogged(const Request& request) {
+  LK_RETURN_IF_ERROR(CheckOptionalId("request_id", request.request_id()));
+  return CheckText("reason", request.reason(), host::kMaxLoggedReasonBytes);
+}
+
 absl::StatusOr<host::EventQuery> ToQuery(const v1::ListEventsRequest& request);
+// The token of the page after `page`. It holds the epoch, so that two pages are of one history.
+std::string NextPageToken(const v1::ListEventsResponse& page);
 
 absl::StatusOr<host::NewFight> ToNewFight(const Caller& caller, const v1::CreateEncounterRequest& request);
 

@@ -4,7 +4,7 @@
 #include "combat/host/loader.h"
 #include "combat/rpc/requests.h"
 #include "combat/store/bosses.h"
-#include "combat/store/deliveries.h"
+#include "combat/store/delivery_admin.h"
 #include "combat/store/encounters.h"
 #include "combat/store/history.h"
 #include "common/base/paging.h"
@@ -83,23 +83,6 @@ absl::Status Serve(postgres::Connection& connection, const v1::ListDeliveriesReq
       auto found, store::ListDeliveries(connection, realm, request.only_parked(), page.after, page.size + 1));
   response.set_next_page_token(
       FillPage(page, std::move(found), &v1::Delivery::delivery_id, *response.mutable_deliveries()));
-  return absl::OkStatus();
-}
-
-absl::Status Serve(postgres::Connection& connection, const Settings& settings,
-                   const v1::RetryDeliveryRequest& request, v1::RetryDeliveryResponse& response) {
-  const std::string realm = RealmOrDefault(request.realm());
-  LK_RETURN_IF_ERROR(CheckId("delivery_id", request.delivery_id()));
-  const store::Key key{realm, request.delivery_id()};
-  // Inventory keeps request ids for twice park_after. The rest is margin.
-  LK_ASSIGN_OR_RETURN(auto found,
-                      store::Requeue(connection, key, settings.park_after * 1.9, request.force()));
-  if (!found) return host::DeliveryNotFound(key);
-  if (found->doubted_too_long) {
-    return host::DeliveryInDoubt(found->delivery.loot().inventory_id(),
-                                 found->delivery.inventory_request_id());
-  }
-  *response.mutable_delivery() = std::move(found->delivery);
   return absl::OkStatus();
 }
 

@@ -1,7 +1,6 @@
 // The calls that any replica answers from the database alone. They run on a worker.
 #pragma once
 
-#include "combat/host/settings.h"
 #include "common/postgres/connection.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
 
@@ -17,7 +16,5 @@ absl::Status Serve(postgres::Connection& connection, const v1::ListBossesRequest
                    v1::ListBossesResponse& response);
 absl::Status Serve(postgres::Connection& connection, const v1::ListDeliveriesRequest& request,
                    v1::ListDeliveriesResponse& response);
-absl::Status Serve(postgres::Connection& connection, const Settings& settings,
-                   const v1::RetryDeliveryRequest& request, v1::RetryDeliveryResponse& response);
 
 }  // namespace lairkeep::combat::rpc

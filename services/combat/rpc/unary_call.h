@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "combat/host/errors.h"
+#include "combat/rpc/player_view.h"
 #include "combat/rpc/router.h"
 
 namespace lairkeep::combat::rpc {
@@ -37,8 +38,13 @@ class UnaryCall final : public RoutedCall, public std::enable_shared_from_this<U
   }
   void Forward(const Peer& peer) override;
   void Finish(const absl::Status& status) override {
-    call_->Finish(host::AsToldTo(caller().player_id, key, status));
+    if (if_set_aside && host::IsSetAside(status)) return if_set_aside();
+    if (status.ok()) HideFrom(caller().player_id, *call_->response);
+    call_->Finish(AsToldTo(caller().player_id, key, status));
   }
+
+  // If set, it finishes the call for a fight that cannot be loaded.
+  std::function<void()> if_set_aside;
 
  private:
   const host::Quota::Share share_;

@@ -1,6 +1,7 @@
 #include "combat/rpc/watches.h"
 
 #include "combat/host/errors.h"
+#include "combat/rpc/player_view.h"
 #include "combat/rpc/relay.h"
 #include "combat/rpc/requests.h"
 #include "common/base/status.h"
@@ -77,17 +78,21 @@ class Watches::Watch final : public RoutedCall,
     if (gone_ || watches_.draining_) relay->Cancel();
   }
 
-  void Finish(const absl::Status& status) override { stream_->End(host::AsToldTo(player_id(), key, status)); }
+  void Finish(const absl::Status& status) override { stream_->End(AsToldTo(player_id(), key, status)); }
 
   const std::string& player_id() const override { return stream_->call().caller.player_id; }
   bool gone() const override { return gone_; }
   bool HasRoom() override { return stream_->HasRoom(); }
   void Send(v1::WatchEncounterResponse message) override {
     started_ = true;
+    HideFrom(player_id(), message);
     stream_->Send(std::move(message));
   }
   void Close(v1::WatchEncounterResponse last, const absl::Status& status) override {
-    stream_->Close(std::move(last), status);
+    const absl::Status told = AsToldTo(player_id(), key, status);
+    if (!told.ok()) last.set_reason(std::string(told.message()));
+    HideFrom(player_id(), last);
+    stream_->Close(std::move(last), told);
   }
 
  private:

@@ -64,10 +64,11 @@ absl::StatusOr<Outcome> Fight::Apply(const v1::Command& command, Events& events)
   return outcome;
 }
 
-void Fight::Tick(Events& events) {
-  if (state_->status != v1::ENCOUNTER_STATUS_RUNNING) return;
+int64_t Fight::Tick(Events& events) {
+  if (state_->status != v1::ENCOUNTER_STATUS_RUNNING) return 0;
   sim::World world(*state_, events);
   sim::RunTick(world);
+  return world.work.spent();
 }
 
 bool Fight::Anonymize(absl::string_view player_id, const std::string& anonymous_id) {
@@ -89,6 +90,8 @@ v1::Clock Fight::clock() const { return state_->clock; }
 bool Fight::HasPlayer(absl::string_view player_id) const {
   return sim::IsPlayer(sim::ActorNamed(*state_, player_id));
 }
+
+int32_t Fight::PlayerNumber(absl::string_view player_id) const { return sim::PlayerNamed(*state_, player_id); }
 
 std::vector<ItemUse> Fight::PendingItemUses() const {
   const Definition& definition = *state_->definition;

@@ -70,7 +70,8 @@ class Fight {
 
   // Runs one thirtieth of a second, and appends its events. Does nothing unless the status is RUNNING.
   // A tick that needs more than kMaxTickWork abandons the fight, and the last event says why.
-  void Tick(Events& events);
+  // Returns the work that it took.
+  int64_t Tick(Events& events);
 
   // Gives the player, and its inventory if it has one, an id that the fight does not know. The course of the
   // fight stays the same. False if that player never joined.
@@ -85,6 +86,9 @@ class Fight {
 
   // Whether the player is in the fight, dead or alive, and has not left.
   bool HasPlayer(absl::string_view player_id) const;
+
+  // From 1, in the order that they first joined; 0 for one that never did.
+  int32_t PlayerNumber(absl::string_view player_id) const;
 
   // In the order that the players first joined. They outlast the fight's end.
   std::vector<ItemUse> PendingItemUses() const;

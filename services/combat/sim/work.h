@@ -16,10 +16,10 @@ struct Spender {
   int32_t blast = kNone;
 };
 
-// What is left of a tick's work. Until Limit() is called it never runs out.
+// A tick's work so far. Until Limit() is called it never runs out.
 class Work {
  public:
-  void Limit(int64_t units) { left_ = units; }
+  void Limit(int64_t units) { limit_ = units; }
 
   // Asked before a piece of work. False once there is none left: that piece is skipped, and the fight ends
   // with this tick.
@@ -31,13 +31,15 @@ class Work {
   }
 
   // For the parts of a piece that is under way.
-  void Charge(size_t units) { left_ -= static_cast<int64_t>(units); }
+  void Charge(size_t units) { spent_ += static_cast<int64_t>(units); }
 
-  bool exhausted() const { return left_ < 0; }
+  int64_t spent() const { return spent_; }
+  bool exhausted() const { return spent_ > limit_; }
   Spender last_spender() const { return last_spender_; }
 
  private:
-  int64_t left_ = std::numeric_limits<int64_t>::max();
+  int64_t spent_ = 0;
+  int64_t limit_ = std::numeric_limits<int64_t>::max();
   Spender last_spender_;
 };
 

@@ -9,7 +9,7 @@ void World::Emit(Event event) {
   event.tick = state.tick;
   event.sequence = ++state.sequence;
   state.event_digest = DigestEvent(state, event);
-  work.Charge(kWorkOfAnEvent);
+  work.Charge(kWorkOfAnEvent * (1 + event.cues.count));
   events.list.push_back(event);
 }
 

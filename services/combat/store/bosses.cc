@@ -1,5 +1,7 @@
 #include "combat/store/bosses.h"
 
+#include <algorithm>
+
 #include "combat/store/columns.h"
 #include "common/base/status.h"
 
@@ -12,12 +14,11 @@ constexpr Statement kBossByRequest{
     "SELECT version, text = $3::text FROM combat.bosses WHERE boss_id = $1::text AND request_key = "
     "$2::bytea"};
 constexpr Statement kCompareNewestBoss{
-    "SELECT version, text = $2::text, built_in FROM combat.bosses WHERE boss_id = $1::text"
+    "SELECT version, text = $2::text, is_built_in FROM combat.bosses WHERE boss_id = $1::text"
     " ORDER BY version DESC LIMIT 1"};
 constexpr Statement kInsertBoss{
-    "INSERT INTO combat.bosses (boss_id, version, name, text, built_in, request_key)"
-    " VALUES ($1::text, $2::bigint, $3::text, $4::text, $5::bigint <> 0, $6::bytea)"};
-constexpr Statement kNewestBossVersion{"SELECT max(version) FROM combat.bosses WHERE boss_id = $1::text"};
+    "INSERT INTO combat.bosses (boss_id, version, name, text, is_built_in, request_key, created_at)"
+    " VALUES ($1::text, $2::bigint, $3::text, $4::text, $5::bigint <> 0, $6::bytea, " LK_TIME("$7") ")"};
 constexpr Statement kReadBoss{"SELECT boss_id, version, name, " LK_UTC(
     "created_at") ", text FROM combat.bosses"
                   " WHERE boss_id = $1::text AND $2::bigint IN (0, version) ORDER BY version DESC LIMIT 1"};
@@ -46,11 +47,13 @@ absl::StatusOr<BossPut> PutLockedBoss(postgres::Connection& connection, const Ne
   if (version > 0 && (newest[0].Bool(1) || (boss.built_in && !newest[0].Bool(2)))) {
     return BossPut{BossPut::kUnchanged, version};
   }
+  // A restore may have lost versions that callers still know.
+  const int64_t next = std::max(version + 1, connection.generation());
   LK_RETURN_IF_ERROR(connection
-                         .Run(kInsertBoss, {boss.boss_id, version + 1, boss.name, boss.text,
-                                            int64_t{boss.built_in}, boss.request_key})
+                         .Run(kInsertBoss, {boss.boss_id, next, boss.name, boss.text, int64_t{boss.built_in},
+                                            boss.request_key, Micros(connection.now())})
                          .status());
-  return BossPut{BossPut::kStored, version + 1};
+  return BossPut{BossPut::kStored, next};
 }
 
 }  // namespace
@@ -63,11 +66,6 @@ absl::StatusOr<BossPut> PutBoss(postgres::Connection& connection, const NewBoss&
     return absl::OkStatus();
   }));
   return put;
-}
-
-absl::StatusOr<int64_t> NewestBossVersion(postgres::Connection& connection, const std::string& boss_id) {
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kNewestBossVersion, {boss_id}));
-  return rows[0].Int(0);
 }
 
 absl::StatusOr<std::optional<v1::Boss>> ReadBoss(postgres::Connection& connection, const std::string& boss_id,

@@ -1,4 +1,5 @@
-// Boss files and their versions. Here and in the rest of this folder, errors are postgres::Connection's.
+// Boss files and their versions. Here and in the rest of this folder, errors are postgres::Connection's, and
+// writes need a guarded connection.
 #pragma once
 
 #include <optional>
@@ -25,9 +26,6 @@ struct BossPut {
 };
 
 absl::StatusOr<BossPut> PutBoss(postgres::Connection& connection, const NewBoss& boss);
-
-// 0 if there is no such boss.
-absl::StatusOr<int64_t> NewestBossVersion(postgres::Connection& connection, const std::string& boss_id);
 
 // Version 0 is the newest.
 absl::StatusOr<std::optional<v1::Boss>> ReadBoss(postgres::Connection& connection, const std::string& boss_id,

@@ -1,9 +1,10 @@
-// Making, listing and pruning fights.
+// Making and listing fights.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "combat/store/leases.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
 
@@ -15,14 +16,15 @@ struct NewEncounter {
   int64_t boss_version = 0;
   stored::State state;
   v1::Result result;
-  stored::AnswerList answers;
 };
 
 absl::StatusOr<bool> IdIsUsed(postgres::Connection& connection, const Key& key);
 
-// Stores the fight at epoch 0, kept for `owner` to claim. False if its id has been used.
+// Stores the fight at epoch 0, kept for `owner` to claim, with the answers that go with the epoch which that
+// claim will give. False if its id has been used.
 absl::StatusOr<bool> InsertEncounter(postgres::Connection& connection, const Owner& owner,
-                                     const NewEncounter& encounter);
+                                     const NewEncounter& encounter,
+                                     absl::FunctionRef<stored::AnswerList(int64_t first_epoch)> answers);
 
 struct EncounterFilter {
   std::string realm;
@@ -33,9 +35,5 @@ struct EncounterFilter {
 absl::StatusOr<std::vector<v1::EncounterSummary>> ListEncounters(postgres::Connection& connection,
                                                                  const EncounterFilter& filter,
                                                                  const std::string& after, int limit);
-
-// Each removes a small batch of what is older than `age`, and says whether more may be left.
-absl::StatusOr<bool> PruneEncounters(postgres::Connection& connection, absl::Duration age);
-absl::StatusOr<bool> PruneAnswers(postgres::Connection& connection, absl::Duration age);
 
 }  // namespace lairkeep::combat::store

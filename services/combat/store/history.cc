@@ -2,6 +2,8 @@
 
 #include "combat/store/columns.h"
 #include "common/base/status.h"
+#include "common/base/text.h"
+#include "common/telemetry/log.h"
 
 // The next rows' positions and parts, up to the one that brings their size to $4. Sizes are known without
 // fetching the parts.
@@ -17,15 +19,21 @@ namespace lairkeep::combat::store {
 namespace {
 
 constexpr int64_t kMaxSavesPerPage = 20'000;
+constexpr int64_t kPartBytesPerRead = 4 << 20;
 
 constexpr Statement kReadEvents{LK_PARTS_FROM("combat.events", "last_sequence")};
-constexpr Statement kReadCommands{LK_PARTS_FROM("combat.commands", "revision")};
-constexpr Statement kReadAnswers{
-    "SELECT part FROM combat.answers WHERE realm = $1::text AND encounter_id = $2::text ORDER BY revision"};
+constexpr Statement kReadCommands{LK_PARTS_FROM("combat.recording_parts", "revision")};
+constexpr Statement kReadAnswerParts{LK_PARTS_FROM("combat.answers", "revision")};
+constexpr Statement kReadAnswers{"SELECT part, revision FROM combat.answers" LK_THIS_FIGHT " ORDER BY revision"};
+constexpr Statement kReadOpening{"SELECT opening FROM combat.encounters" LK_THIS_FIGHT};
 constexpr Statement kReadRecordingFrame{
     "SELECT e.result, e.opening, CASE WHEN $3::bigint = 0 THEN b.text END FROM combat.encounters e"
     " JOIN combat.bosses b ON b.boss_id = e.boss_id AND b.version = e.boss_version"
     " WHERE e.realm = $1::text AND e.encounter_id = $2::text"};
+
+std::string PlaceOf(const Key& key, absl::string_view position, int64_t number) {
+  return absl::StrCat("encounter ", Quoted(key.id), " of realm ", Quoted(key.realm), ", ", position, " ", number);
+}
 
 // Adds the saves that fit, and says where it stopped if more may follow.
 absl::Status AddCommands(postgres::Connection& connection, const Key& key, int64_t revision, size_t max_bytes,
@@ -41,7 +49,7 @@ absl::Status AddCommands(postgres::Connection& connection, const Key& key, int64
       page.next_revision = row.Int(0);
       return absl::OkStatus();
     }
-    LK_RETURN_IF_ERROR(MergeColumn(row, 1, page.recording));
+    LK_RETURN_IF_ERROR(Locate(MergeColumn(row, 1, page.recording), PlaceOf(key, "revision", row.Int(0))));
   }
   if (!rows.empty() && (bytes >= max_bytes || rows.size() == kMaxSavesPerPage)) {
     page.next_revision = rows[rows.size() - 1].Int(0) + 1;
@@ -59,7 +67,10 @@ absl::StatusOr<stored::EventList> ReadEvents(postgres::Connection& connection, c
   size_t bytes = 0;
   for (const Row row : rows) {
     stored::EventList saved;
-    LK_RETURN_IF_ERROR(MergeColumn(row, 1, saved));
+    if (const absl::Status read = MergeColumn(row, 1, saved); !read.ok()) {
+      if (!page.events().empty()) return page;
+      return Locate(read, PlaceOf(key, "up to sequence", row.Int(0)));
+    }
     for (v1::Event& event : *saved.mutable_events()) {
       if (event.sequence() <= after) continue;
       if (page.events_size() == limit || bytes >= max_bytes) return page;
@@ -73,8 +84,41 @@ absl::StatusOr<stored::EventList> ReadEvents(postgres::Connection& connection, c
 absl::StatusOr<stored::AnswerList> ReadAnswers(postgres::Connection& connection, const Key& key) {
   LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadAnswers, {key.realm, key.id}));
   stored::AnswerList answers;
-  for (const Row row : rows) LK_RETURN_IF_ERROR(MergeColumn(row, 0, answers));
+  for (const Row row : rows) {
+    stored::AnswerList saved;
+    const absl::Status read = Locate(MergeColumn(row, 0, saved), PlaceOf(key, "revision", row.Int(1)));
+    read.ok() ? answers.MergeFrom(saved) : LogError(read.message());
+  }
   return answers;
+}
+
+absl::Status ForEachPart(postgres::Connection& connection, const Key& key, Parts table,
+                         absl::FunctionRef<absl::Status(int64_t position, const std::string& part)> visit) {
+  const Statement* const by_table[] = {&kReadCommands, &kReadEvents, &kReadAnswerParts};
+  for (int64_t from = 0;;) {
+    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(*by_table[static_cast<int>(table)],
+                                                        {key.realm, key.id, from, kPartBytesPerRead, kMaxSavesPerPage}));
+    if (rows.empty()) return absl::OkStatus();
+    for (const Row row : rows) LK_RETURN_IF_ERROR(visit(row.Int(0), row.Bytes(1)));
+    from = rows[rows.size() - 1].Int(0) + 1;
+  }
+}
+
+absl::StatusOr<WholeRecording> ReadWholeRecording(postgres::Connection& connection, const Key& key) {
+  WholeRecording whole;
+  const auto add = [&](int64_t revision, const std::string& part) {
+    whole.revisions.push_back(revision);
+    whole.bytes += part.size();
+    if (!whole.parts.emplace_back().ParseFromString(part)) {
+      whole.parts.back().Clear();
+      whole.damaged.insert(revision);
+    }
+    return absl::OkStatus();
+  };
+  LK_ASSIGN_OR_RETURN(const Rows opening, connection.Run(kReadOpening, {key.realm, key.id}));
+  LK_RETURN_IF_ERROR(add(0, opening.empty() ? "" : opening[0].Bytes(0)));
+  LK_RETURN_IF_ERROR(ForEachPart(connection, key, Parts::kRecording, add));
+  return whole;
 }
 
 absl::StatusOr<std::optional<RecordingPage>> ReadRecording(postgres::Connection& connection, const Key& key,

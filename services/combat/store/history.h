@@ -1,8 +1,12 @@
-// Reading what saves have appended. Once written, none of it changes.
+// Reading what saves have appended. Once written, only an erasure or a restore changes it.
 #pragma once
 
 #include <optional>
+#include <set>
+#include <string>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "combat/store/key.h"
 #include "combat/store/stored.pb.h"
 #include "common/postgres/connection.h"
@@ -10,12 +14,29 @@
 
 namespace lairkeep::combat::store {
 
-// Up to `limit` saved events after the sequence `after`; fewer if they pass `max_bytes`.
+// Up to `limit` saved events after the sequence `after`; fewer if they pass `max_bytes`, or if the next are
+// damaged.
 absl::StatusOr<stored::EventList> ReadEvents(postgres::Connection& connection, const Key& key, int64_t after,
                                              int limit, size_t max_bytes);
 
-// Those that have not been pruned, oldest first.
+// Those that have not been pruned, oldest first. Damaged ones are logged and left out.
 absl::StatusOr<stored::AnswerList> ReadAnswers(postgres::Connection& connection, const Key& key);
+
+enum class Parts { kRecording, kEvents, kAnswers };
+
+// Shows `visit` each of a fight's rows of that table in order, with its revision or last sequence. It holds a
+// few megabytes at a time, and stops at the first error.
+absl::Status ForEachPart(postgres::Connection& connection, const Key& key, Parts table,
+                         absl::FunctionRef<absl::Status(int64_t position, const std::string& part)> visit);
+
+struct WholeRecording {
+  std::vector<v1::Recording> parts;  // The opening, and then one for each save.
+  std::vector<int64_t> revisions;    // One for each part; the opening's is 0.
+  std::set<int64_t> damaged;         // The revisions whose parts cannot be read, and are left empty.
+  size_t bytes = 0;
+};
+
+absl::StatusOr<WholeRecording> ReadWholeRecording(postgres::Connection& connection, const Key& key);
 
 struct RecordingPage {
   v1::Recording recording;    // The first page has the boss and the set-up, and the last has the result.

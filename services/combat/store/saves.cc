@@ -4,41 +4,41 @@
 #include "combat/store/columns.h"
 #include "common/base/status.h"
 
-#define LK_APPEND_TO(table)                    \
-  "INSERT INTO " table                         \
-  " SELECT r.realm, t.* FROM combat.realms r," \
-  " unnest($2::text[], $3::bigint[], $4::bytea[]) t WHERE r.realm = $1::text"
+#define LK_APPEND_TO(table, more)                    \
+  "INSERT INTO " table " SELECT r.realm, t.*" more \
+  " FROM combat.realms r, unnest($2::text[], $3::bigint[], $4::bytea[]) t WHERE r.realm = $1::text"
 
 namespace lairkeep::combat::store {
 namespace {
 
 // A row that someone else holds must not stall the rest of the batch.
 constexpr Statement kLockForSave{
-    "SELECT e.* FROM unnest($2::text[]) t(id), LATERAL (SELECT encounter_id, epoch, revision FROM"
-    " combat.encounters WHERE realm = $1::text AND encounter_id = t.id LIMIT 1 FOR UPDATE SKIP LOCKED) e"};
-constexpr Statement kReadEpoch{
-    "SELECT epoch FROM combat.encounters WHERE realm = $1::text AND encounter_id = $2::text"};
-constexpr Statement kRenewLeases{"UPDATE combat.encounters SET lease_until = now() + " LK_MILLIS(
-    "$3") " WHERE realm = $1::text AND encounter_id = ANY($2::text[]) AND owner_id <> ''"};
+    "SELECT e.* FROM unnest($2::text[]) t(id), LATERAL (SELECT encounter_id, epoch, revision, " LK_IS_RESERVED
+    " FROM combat.encounters WHERE realm = $1::text AND encounter_id = t.id LIMIT 1 FOR UPDATE SKIP LOCKED) e"};
+constexpr Statement kReadEpoch{"SELECT epoch FROM combat.encounters" LK_THIS_FIGHT};
+constexpr Statement kRenewLeases{
+    "UPDATE combat.encounters SET lease_until = now() + " LK_MILLIS("$3") ", lease_skew = now() - " LK_TIME(
+        "$4") " WHERE realm = $1::text AND encounter_id = ANY($2::text[]) AND lease_holder <> ''"};
 // t.lease is a Save::Lease.
 // Citus allows no now() inside a CASE.
 constexpr Statement kWriteStates{
     "UPDATE combat.encounters e SET revision = e.revision + 1, status = t.status, tick = t.tick,"
-    " state = t.state, result = t.result, owner_id = CASE WHEN t.lease = 0 THEN e.owner_id ELSE '' END,"
+    " state = t.state, result = t.result, damage = '',"
+    " lease_holder = CASE WHEN t.lease = 0 THEN e.lease_holder ELSE '' END,"
     " lease_until = CASE WHEN t.lease = 0 THEN times.renewed ELSE times.present END,"
-    " closed_at = CASE WHEN t.lease = 2 THEN times.present END"
+    " lease_skew = times.present - times.trusted, closed_at = CASE WHEN t.lease = 2 THEN times.trusted END"
     " FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[], $7::bytea[])"
     " t(id, lease, status, tick, state, result),"
-    " (SELECT now() AS present, now() + " LK_MILLIS("$8") " AS renewed) times"
+    " (SELECT now() AS present, now() + " LK_MILLIS("$8") " AS renewed, " LK_TIME("$9") " AS trusted) times"
     " WHERE e.realm = $1::text AND e.encounter_id = ANY($2::text[]) AND e.encounter_id = t.id"};
-constexpr Statement kAppendCommands{LK_APPEND_TO("combat.commands")};
-constexpr Statement kAppendEvents{LK_APPEND_TO("combat.events")};
-constexpr Statement kAppendAnswers{LK_APPEND_TO("combat.answers")};
+constexpr Statement kAppendCommands{LK_APPEND_TO("combat.recording_parts", "")};
+constexpr Statement kAppendEvents{LK_APPEND_TO("combat.events", "")};
+constexpr Statement kAppendAnswers{LK_APPEND_TO("combat.answers", ", " LK_TIME("$5"))};
+constexpr Statement kAppendMarks{LK_APPEND_TO("combat.request_ids", "")};
 constexpr Statement kInsertDeliveries{
-    "INSERT INTO combat.deliveries (realm, delivery_id, request_id, delivery)"
-    " SELECT r.realm, t.id, t.id, t.delivery FROM combat.realms r, unnest($2::text[], $3::bytea[]) t(id, "
-    "delivery)"
-    " WHERE r.realm = $1::text"};
+    "INSERT INTO combat.deliveries (realm, id, request_id, delivery, due_at, created_at, queued_at)"
+    " SELECT r.realm, t.id, t.id, t.delivery, now(), " LK_TIME("$4") ", " LK_TIME("$4")
+    " FROM combat.realms r, unnest($2::text[], $3::bytea[]) t(id, delivery) WHERE r.realm = $1::text"};
 
 // The statements of one transaction.
 class SaveBatch {
@@ -64,16 +64,19 @@ class SaveBatch {
 
   absl::Status Write() {
     if (renewed_.size() > 0)
-      LK_RETURN_IF_ERROR(connection_.Run(kRenewLeases, {realm_, renewed_, Millis(lease_)}).status());
+      LK_RETURN_IF_ERROR(connection_.Run(kRenewLeases, {realm_, renewed_, Millis(lease_), now()}).status());
     if (written_.empty()) return absl::OkStatus();
     LK_RETURN_IF_ERROR(WriteStates());
     LK_RETURN_IF_ERROR(Append(kAppendCommands, &Save::revision, &Save::commands));
     LK_RETURN_IF_ERROR(Append(kAppendEvents, &Save::last_sequence, &Save::events));
-    LK_RETURN_IF_ERROR(Append(kAppendAnswers, &Save::revision, &Save::answers));
+    LK_RETURN_IF_ERROR(Append(kAppendAnswers, &Save::revision, &Save::answers, now()));
+    LK_RETURN_IF_ERROR(Append(kAppendMarks, &Save::revision, &Save::marks));
     return InsertDeliveries();
   }
 
  private:
+  int64_t now() const { return Micros(connection_.now()); }
+
   absl::StatusOr<SaveResult> Skipped(const Save& save) {
     LK_ASSIGN_OR_RETURN(const Rows rows, connection_.Run(kReadEpoch, {realm_, save.key.id}));
     return !rows.empty() && rows[0].Int(0) == save.epoch ? SaveResult::kLocked : SaveResult::kFenced;
@@ -88,7 +91,7 @@ class SaveBatch {
     } else {
       return SaveResult::kFenced;
     }
-    return SaveResult::kSaved;
+    return stored.Bool(3) && save.lease == Save::kRenew ? SaveResult::kWanted : SaveResult::kSaved;
   }
 
   absl::Status WriteStates() {
@@ -107,11 +110,12 @@ class SaveBatch {
       results.Add(save->result);
     }
     return connection_
-        .Run(kWriteStates, {realm_, ids, leases, statuses, ticks, states, results, Millis(lease_)})
+        .Run(kWriteStates, {realm_, ids, leases, statuses, ticks, states, results, Millis(lease_), now()})
         .status();
   }
 
-  absl::Status Append(const Statement& statement, int64_t Save::* position, std::string Save::* part) {
+  template <typename... More>
+  absl::Status Append(const Statement& statement, int64_t Save::* position, std::string Save::* part, More... more) {
     Array ids = Array::OfText();
     Array positions = Array::OfBigint();
     Array parts = Array::OfBytes();
@@ -122,7 +126,7 @@ class SaveBatch {
       parts.Add(save->*part);
     }
     if (ids.size() == 0) return absl::OkStatus();
-    return connection_.Run(statement, {realm_, ids, positions, parts}).status();
+    return connection_.Run(statement, {realm_, ids, positions, parts, more...}).status();
   }
 
   absl::Status InsertDeliveries() {
@@ -135,7 +139,7 @@ class SaveBatch {
       }
     }
     if (ids.size() == 0) return absl::OkStatus();
-    return connection_.Run(kInsertDeliveries, {realm_, ids, deliveries}).status();
+    return connection_.Run(kInsertDeliveries, {realm_, ids, deliveries, now()}).status();
   }
 
   postgres::Connection& connection_;

@@ -20,7 +20,7 @@ struct OwedItems {
 struct Save {
   enum Lease { kRenew, kHandOver, kClose };
 
-  size_t bytes() const { return state.size() + commands.size() + events.size() + answers.size(); }
+  size_t bytes() const { return state.size() + commands.size() + events.size() + answers.size() + marks.size(); }
 
   Key key;
   int64_t epoch = 0;
@@ -32,14 +32,16 @@ struct Save {
   int64_t last_sequence = 0;
   std::string state;     // A stored::State.
   std::string result;    // A v1::Result.
-  std::string commands;  // Part of a v1::Recording. This and the next two may be empty.
+  std::string commands;  // Part of a v1::Recording. This and the next three may be empty.
   std::string events;    // A stored::EventList.
   std::string answers;   // A stored::AnswerList.
+  std::string marks;  // A stored::MarkList.
   std::vector<OwedItems> deliveries;
 };
 
 enum class SaveResult {
   kSaved,
+  kWanted,  // Saved, and an erasure waits for it to be handed over.
   kLocked,  // Someone else holds its row. Try again.
   kFenced,  // It has been claimed since, or the database no longer has the save before.
 };

@@ -51,6 +51,9 @@ constexpr Rule kRules[] = {
     {kCombat, "ListDeliveries", Role::kServer},
     {kCombat, "RetryDelivery", Role::kServer},
     {kCombat, "PutBoss", Role::kAdmin},
+    {kCombat, "RedirectDelivery", Role::kAdmin},
+    {kCombat, "DiscardDelivery", Role::kAdmin},
+    {kCombat, "ErasePlayer", Role::kAdmin},
 };
 
 }  // namespace

@@ -5,10 +5,16 @@
 #include <cstdlib>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
 namespace lairkeep {
+namespace {
+
+constexpr size_t kTimeDigits = 12;
+
+}  // namespace
 
 std::string RandomId() {
   char bytes[16];
@@ -18,9 +24,13 @@ std::string RandomId() {
 }
 
 std::string OrderedId() {
-  constexpr size_t kTimeDigits = 12;
   const std::string time = absl::StrCat(absl::Hex(absl::ToUnixMillis(absl::Now()), absl::kZeroPad16));
   return RandomId().replace(0, kTimeDigits, time, time.size() - kTimeDigits);
+}
+
+absl::Time TimeOfOrderedId(absl::string_view id) {
+  int64_t millis = 0;
+  return absl::FromUnixMillis(absl::SimpleHexAtoi(id.substr(0, kTimeDigits), &millis) ? millis : 1);
 }
 
 }  // namespace lairkeep
