@@ -32,6 +32,6 @@ lairkeep_library(common_process process common_base)
 lairkeep_library(common_postgres postgres common_base common_embedded common_process common_telemetry)
 target_link_libraries(common_postgres PRIVATE PkgConfig::PQXX)
 
-lairkeep_proto(health_proto ROOT ${PROJECT_SOURCE_DIR}/services FILES common/server/health.proto)
-lairkeep_library(common_server server common_auth common_channel common_postgres common_telemetry health_proto absl::synchronization
-                 ${GRPC_REFLECTION_LIBRARY} PkgConfig::GRPC)
+lairkeep_proto(standard_protos ROOT ${PROJECT_SOURCE_DIR}/services FILES common/server/health.proto common/server/reflection.proto)
+lairkeep_library(common_server server common_auth common_channel common_postgres common_telemetry standard_protos absl::synchronization
+                 PkgConfig::GRPC)

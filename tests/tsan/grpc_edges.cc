@@ -75,6 +75,13 @@ grpc_event grpc_completion_queue_next(grpc_completion_queue* queue, gpr_timespec
   return Completed(real(queue, deadline, reserved));
 }
 
+int grpc_completion_queue_thread_local_cache_flush(grpc_completion_queue* queue, void** tag, int* ok) {
+  static auto* const real = Real<decltype(grpc_completion_queue_thread_local_cache_flush)>(__func__);
+  const int found = real(queue, tag, ok);
+  if (found != 0) Completed({.type = GRPC_OP_COMPLETE, .tag = *tag});
+  return found;
+}
+
 }  // extern "C"
 
 // A call ends when its count of reactions reaches zero, and the last step of that count may be the library's.

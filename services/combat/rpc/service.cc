@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "combat/host/limits.h"
 #include "combat/rpc/handlers.h"
+#include "combat/sim/limits.h"
 #include "common/base/status.h"
 #include "common/postgres/migrations.h"
 #include "common/process/ports.h"
@@ -18,8 +19,14 @@ class CombatService final : public Service {
 
   void AddRoutes(Routes& routes) override { handlers_.AddRoutes(routes); }
 
-  // Some way past the limit, so that a near miss gets an error that names it.
-  int max_request_bytes() const override { return 2 * host::kMaxCallBytes; }
+  RequestLimits request_limits() const override {
+    // Some way past the limit on bytes, so that a near miss gets an error that names it.
+    return {.usual = {.bytes = 2 * host::kMaxCallBytes},
+            .entries_by_field = {{"inputs", kMaxInputs},
+                                 {"players", kMaxPlayers},
+                                 {"obstacles", kMaxObstacles},
+                                 {"cues", kMaxCues}}};
+  }
 
   void OnListening(const std::string& address) override {
     const std::string& advertised = host_.settings().advertise_address;

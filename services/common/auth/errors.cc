@@ -35,6 +35,11 @@ absl::Status RateLimited(uint64_t limit, absl::string_view what) {
   return Error(Code::kResourceExhausted, "RATE_LIMITED", "a player is limited to ", limit, " ", what);
 }
 
+absl::Status RequestTooSlow(absl::Duration patience) {
+  return Error(Code::kUnavailable, "REQUEST_TOO_SLOW", "this caller's request must arrive whole within ",
+               absl::FormatDuration(patience), "; call again");
+}
+
 absl::Status RetriedWithoutId() {
   return Error(
       Code::kDeadlineExceeded, "OUTCOME_UNKNOWN",

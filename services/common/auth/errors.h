@@ -16,6 +16,7 @@ absl::Status NotAllowed(absl::string_view method, Role role);
 absl::Status WrongRealm(absl::string_view of_token, absl::string_view of_request);
 // RateLimited(50, "calls a second")
 absl::Status RateLimited(uint64_t limit, absl::string_view what);
+absl::Status RequestTooSlow(absl::Duration patience);
 // Its code is the one that callers already take for "it may have happened", and that retry policies leave
 // alone.
 absl::Status RetriedWithoutId();

@@ -22,6 +22,12 @@ inline constexpr size_t kMaxPlayerRequestBytes = 4 << 10;
 // A longer request counts as several calls, which also bounds what a player adds to a recording.
 inline constexpr size_t kPlayerBytesPerCall = 512;
 
+// How long a request may take to arrive after its headers. It bounds what its sender can make gRPC hold.
+inline constexpr absl::Duration kPatienceWithPlayers = absl::Seconds(2);
+inline constexpr absl::Duration kPatienceWithStrangers = absl::Milliseconds(500);
+// Open at once, of callers without a key.
+inline constexpr int kMaxReflectionStreams = 32;
+
 // Players whose rate is being counted, and tokens that need not be verified again.
 inline constexpr size_t kMaxActivePlayers = 200'000;
 

@@ -63,9 +63,9 @@ void ServerCall::LogOutcome(const absl::Status& status, absl::string_view of_req
        {"ms", absl::StrFormat("%.1f", absl::ToDoubleMilliseconds(SteadyNow() - started))}});
 }
 
-absl::string_view ServerCall::Header(const char* name) const {
-  const auto found = context->client_metadata().find(name);
-  if (found == context->client_metadata().end()) return {};
+absl::string_view HeaderOf(const Context& context, const char* name) {
+  const auto found = context.client_metadata().find(name);
+  if (found == context.client_metadata().end()) return {};
   return {found->second.data(), found->second.size()};
 }
 

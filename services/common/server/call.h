@@ -24,6 +24,9 @@ using Reactor = grpc::ServerUnaryReactor;
 // The status as a caller gets it.
 grpc::Status ToGrpc(const absl::Status& status);
 
+// Empty if there is none.
+absl::string_view HeaderOf(const Context& context, const char* name);
+
 // Routes and the Gate fill it in. Any thread; its methods only until the call ends, which frees the context.
 struct ServerCall {
   // Ends a unary call, with `response` if the status is OK. Exactly once.
@@ -35,8 +38,7 @@ struct ServerCall {
   // Logs how the call went, or the part of it that has this request id, if that is worth a line.
   void LogOutcome(const absl::Status& status, absl::string_view of_request_id) const;
 
-  // Empty if there is none.
-  absl::string_view Header(const char* name) const;
+  absl::string_view Header(const char* name) const { return HeaderOf(*context, name); }
 
   // Whether gRPC or a proxy says that it has sent this call before, which its caller may not know.
   bool IsAutomaticRetry() const;

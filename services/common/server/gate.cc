@@ -17,6 +17,9 @@
 namespace lairkeep {
 namespace {
 
+// A request that follows its headers so soon is not checked again.
+constexpr absl::Duration kPromptRequest = absl::Milliseconds(100);
+
 // No id holds a control character.
 std::string PlayerKey(const auth::Caller& caller) {
   return caller.role == auth::Role::kPlayer ? absl::StrCat(caller.realm, "\n", caller.player_id) : "";
@@ -32,7 +35,24 @@ void CountDown(absl::flat_hash_map<std::string, size_t>& counts, const std::stri
   if (--counts[player] == 0) counts.erase(player);
 }
 
+// Nothing else reads a request's bytes. They are freed early, as a caller that reads no reply keeps its call
+// open.
+grpc::ByteBuffer& Owned(const grpc::ByteBuffer& bytes) { return const_cast<grpc::ByteBuffer&>(bytes); }
+
+absl::Status ParseAndFree(const grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
+  return grpc::SerializationTraits<google::protobuf::Message>::Deserialize(&Owned(bytes), &request).ok()
+             ? absl::OkStatus()
+             : MalformedRequest();
+}
+
 }  // namespace
+
+absl::Status ParseShortRequest(const grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
+  const size_t size = bytes.Length();
+  if (size <= auth::kMaxPlayerRequestBytes) return ParseAndFree(bytes, request);
+  Owned(bytes).Clear();
+  return LimitExceeded("the request", size, auth::kMaxPlayerRequestBytes, "bytes");
+}
 
 Gate::Gate(const AccessOptions& options, auth::Keys keys)
     : options_(options),
@@ -45,35 +65,53 @@ std::shared_ptr<const auth::Keyring> Gate::keyring() {
   return keyring_;
 }
 
-absl::Status Gate::Authorize(ServerCall& call) {
-  const absl::Time now = absl::Now();
-  call.started = SteadyNow();
-  call.always_log = options_.log_calls;
-  if (const auto deadline = call.context->deadline(); deadline != decltype(deadline)::max())
-    call.deadline = call.started + (absl::FromChrono(deadline) - now);
-  LK_ASSIGN_OR_RETURN(call.caller, checks_callers_ ? keyring()->Identify(call.Header(kAuthorization), now)
-                                                   : auth::Caller{.role = auth::Role::kAdmin});
+absl::StatusOr<auth::Caller> Gate::Identify(const Context& context) {
+  if (!checks_callers_) return auth::Caller{.role = auth::Role::kAdmin};
+  return keyring()->Identify(HeaderOf(context, kAuthorization), absl::Now());
+}
+
+absl::Status Gate::CheckCaller(ServerCall& call) {
+  LK_ASSIGN_OR_RETURN(call.caller, Identify(*call.context));
   return call.method->Allows(call.caller.role) ? absl::OkStatus()
                                                : auth::NotAllowed(call.method->name(), call.caller.role);
 }
 
-absl::Status Gate::Admit(const grpc::ByteBuffer& bytes, ServerCall& call) {
-  absl::Status status = Authorize(call);
+absl::Status Gate::Authorize(ServerCall& call) {
+  call.started = SteadyNow();
+  call.always_log = options_.log_calls;
+  call.request = call.method->NewRequest();
+  if (const auto deadline = call.context->deadline(); deadline != decltype(deadline)::max())
+    call.deadline = call.started + (absl::FromChrono(deadline) - absl::Now());
+  return CheckCaller(call);
+}
+
+absl::Duration Gate::PatienceWith(const auth::Caller& caller) {
+  if (caller.role == auth::Role::kNobody) return auth::kPatienceWithStrangers;
+  return caller.role == auth::Role::kPlayer ? auth::kPatienceWithPlayers : absl::InfiniteDuration();
+}
+
+absl::Duration Gate::PatienceWith(const Context& context) {
+  return PatienceWith(Identify(context).value_or(auth::Caller()));
+}
+
+absl::Status Gate::Admit(absl::Status status, const grpc::ByteBuffer& bytes, ServerCall& call) {
+  const absl::Time now = SteadyNow();
+  // Or a call that was begun and held back would outlive its credential.
+  if (status.ok() && now - call.started > kPromptRequest) status = CheckCaller(call);
   const bool player = call.caller.role == auth::Role::kPlayer;
   const size_t size = bytes.Length();
-  if (status.ok() && player) status = rates_.Take(PlayerKey(call.caller), size, call.started);
-  call.request = call.method->NewRequest();
-  // A short one is parsed even if it is turned away, for the log's request id and a stream's place.
-  if (status.ok() || size <= auth::kMaxPlayerRequestBytes) {
-    // Parsing frees the bytes, which nothing else reads.
-    auto* own = const_cast<grpc::ByteBuffer*>(&bytes);
-    if (!grpc::SerializationTraits<google::protobuf::Message>::Deserialize(own, call.request.get()).ok()) {
-      status.Update(
-          InvalidField("the request", "is not this method's message, or has a string that is not UTF-8"));
-    } else if (call.method->LacksRequestId(*call.request) && call.IsAutomaticRetry()) {
-      // In place of any other error, which the caller would take to mean that nothing was applied.
-      return auth::RetriedWithoutId();
-    }
+  if (status.ok() && player) status = rates_.Take(PlayerKey(call.caller), size, now);
+  if (status.ok()) status = call.method->CheckSize(Owned(bytes));
+  if (!status.ok() && (size == 0 || size > auth::kMaxPlayerRequestBytes)) {
+    Owned(bytes).Clear();
+    return status;
+  }
+  // A short one is parsed even if it is turned away, for its request id and a stream's place.
+  if (const absl::Status parsed = ParseAndFree(bytes, *call.request); !parsed.ok()) {
+    status.Update(parsed);
+  } else if (call.method->LacksRequestId(*call.request) && call.IsAutomaticRetry()) {
+    // In place of any other error, which the caller would take to mean that nothing was applied.
+    return auth::RetriedWithoutId();
   }
   LK_RETURN_IF_ERROR(status);
   const std::string& realm = call.method->RealmOf(*call.request);

@@ -9,6 +9,7 @@
 #include "common/server/access.h"
 #include "common/server/call.h"
 #include "common/server/method.h"
+#include "common/server/stall_timer.h"
 
 namespace lairkeep {
 
@@ -18,9 +19,17 @@ class Gate {
  public:
   Gate(const AccessOptions& options, auth::Keys keys);
 
-  // Fills in the rest of a call that has its context and method. The request is left empty if it is long and
-  // its caller has no key, since parsing can take a hundred times its size in memory.
-  absl::Status Admit(const grpc::ByteBuffer& bytes, ServerCall& call);
+  // Judges a call that has its context and method by its headers, and gives it an empty request.
+  absl::Status Authorize(ServerCall& call);
+  // Fills in the rest, and frees the bytes. `status` is how the call has fared so far. The request is left
+  // empty if it is past its limits, or long and refused.
+  absl::Status Admit(absl::Status status, const grpc::ByteBuffer& bytes, ServerCall& call);
+
+  // How long to wait for this caller's request: for ever only if it has a key.
+  static absl::Duration PatienceWith(const auth::Caller& caller);
+  // The same, for a call that anyone may make.
+  absl::Duration PatienceWith(const Context& context);
+  StallTimer& timer() { return timer_; }
 
   // Count a player's unary calls in progress.
   absl::Status AddPlayerCall(const auth::Caller& player);
@@ -46,7 +55,8 @@ class Gate {
     uint64_t keys_edition = 0;
   };
 
-  absl::Status Authorize(ServerCall& call);
+  absl::StatusOr<auth::Caller> Identify(const Context& context);
+  absl::Status CheckCaller(ServerCall& call);
   std::shared_ptr<const auth::Keyring> keyring();
   absl::Status ReloadKeys();
   void EndLapsedStreams();
@@ -54,6 +64,7 @@ class Gate {
   const AccessOptions options_;
   const bool checks_callers_;
   auth::RateLimiter rates_;
+  StallTimer timer_;
 
   Mutex keyring_mutex_;
   std::shared_ptr<const auth::Keyring> keyring_ ABSL_GUARDED_BY(keyring_mutex_);
@@ -64,5 +75,8 @@ class Gate {
   CountByPlayer streams_of_player_ ABSL_GUARDED_BY(mutex_);
   CountByPlayer calls_of_player_ ABSL_GUARDED_BY(mutex_);
 };
+
+// For the calls that anyone may make. It frees the bytes.
+absl::Status ParseShortRequest(const grpc::ByteBuffer& bytes, google::protobuf::Message& request);
 
 }  // namespace lairkeep

@@ -16,8 +16,10 @@ constexpr const char* kCodeNames[] = {
 
 }  // namespace
 
-Method::Method(const google::protobuf::Message& request)
+Method::Method(const google::protobuf::Message& request, const RequestLimits& limits)
     : request_(request),
+      type_(request.GetDescriptor()),
+      limits_(limits),
       realm_(request.GetDescriptor()->FindFieldByName("realm")),
       request_id_(request.GetDescriptor()->FindFieldByName("request_id")),
       dry_run_(request.GetDescriptor()->FindFieldByName("dry_run")) {

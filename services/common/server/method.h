@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "common/auth/caller.h"
+#include "common/server/request_limits.h"
 #include "common/telemetry/metrics.h"
 
 namespace lairkeep {
@@ -18,8 +19,11 @@ namespace lairkeep {
 class Method {
  public:
   // The method that takes this kind of request. Each has a type of its own, with a realm, in its service's
-  // file.
-  explicit Method(const google::protobuf::Message& request);
+  // file. `limits` must outlive it.
+  Method(const google::protobuf::Message& request, const RequestLimits& limits);
+
+  // Whether the request is small enough to parse.
+  absl::Status CheckSize(grpc::ByteBuffer& bytes) const { return limits_.Check(*type_, bytes); }
 
   std::unique_ptr<google::protobuf::Message> NewRequest() const;
   // They point into the request. A request id is empty if the method takes none.
@@ -42,6 +46,8 @@ class Method {
   metrics::Counter& CounterOf(absl::StatusCode code);
 
   const google::protobuf::Message& request_;
+  const google::protobuf::Descriptor* const type_;
+  const RequestLimits& limits_;
   const google::protobuf::FieldDescriptor* const realm_;
   const google::protobuf::FieldDescriptor* const request_id_;
   const google::protobuf::FieldDescriptor* const dry_run_;

@@ -1,26 +1,26 @@
 #pragma once
 
-#include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/impl/codegen/server_callback_handlers.h>
-#include <grpcpp/impl/service_type.h>
-
 #include <deque>
 #include <functional>
 #include <memory>
+#include <string>
+#include <utility>
 
+#include "common/server/raw_service.h"
+#include "common/server/request_limits.h"
 #include "common/server/stream.h"
 
 namespace lairkeep {
 
-// A service's methods, each behind the gate. It stands in for the generated service class, which would parse
+// A service's methods, each behind the gate. It stands in for the generated service class, which would read
 // a request of any size before its caller is known. A method that is not added is UNIMPLEMENTED.
 //
 // A handler runs on gRPC's thread if the call is admitted, and must not block. It either returns an error,
 // which ends the call, or returns OK and sees to it that the call ends. Its messages last as long as the call
 // object.
-class Routes final : public grpc::Service {
+class Routes final : public RawService {
  public:
-  explicit Routes(Gate& gate) : gate_(gate) {}
+  Routes(Gate& gate, RequestLimits limits) : gate_(gate), limits_(std::move(limits)) {}
 
   // The method is the one that takes this request.
   template <typename Owner, typename Request, typename Response>
@@ -37,19 +37,21 @@ class Routes final : public grpc::Service {
   void Add(Owner* owner,
            absl::Status (Owner::*handler)(const std::shared_ptr<Stream<Message>>&, const Request&),
            Message (*closing)(const Request&), typename Stream<Message>::Follow follow) {
-    Method& method = methods_.emplace_back(Request::default_instance());
-    const auto serve = [=, this, &method](Context* context, const grpc::ByteBuffer* bytes) {
-      ServerCall call{.context = context, .method = &method};
-      absl::Status status = gate_.Admit(*bytes, call);
-      const auto& request = static_cast<const Request&>(*call.request);
-      const auto stream = Stream<Message>::Open(gate_, std::move(call), closing(request), follow);
-      if (status.ok())
-        status = gate_.AddStream(stream->call(), [stream](const auto& why) { stream->End(why); });
-      if (status.ok()) status = (owner->*handler)(stream, request);
-      if (!status.ok()) stream->End(status);
-      return stream.get();
-    };
-    Register(method, new grpc::internal::CallbackServerStreamingHandler<grpc::ByteBuffer, Message>(serve));
+    using Handler = grpc::internal::CallbackServerStreamingHandler<grpc::ByteBuffer, Message>;
+    Register(Request::default_instance(),
+             [=, this](const Arrival& arrival, const std::shared_ptr<ServerCall>& call,
+                       const absl::Status& so_far, grpc_byte_buffer* raw) {
+               Answer<Handler>(arrival, raw, [&](Context* /*context*/, const grpc::ByteBuffer* bytes) {
+                 absl::Status status = gate_.Admit(so_far, *bytes, *call);
+                 const auto& request = static_cast<const Request&>(*call->request);
+                 const auto stream = Stream<Message>::Open(gate_, std::move(*call), closing(request), follow);
+                 if (status.ok())
+                   status = gate_.AddStream(stream->call(), [stream](const auto& why) { stream->End(why); });
+                 if (status.ok()) status = (owner->*handler)(stream, request);
+                 if (!status.ok()) stream->End(status);
+                 return stream.get();
+               });
+             });
   }
 
   // The full gRPC name. At least one method must have been added.
@@ -58,9 +60,14 @@ class Routes final : public grpc::Service {
  private:
   void AddUnary(const google::protobuf::Message& request, const google::protobuf::Message& response,
                 std::function<absl::Status(const CallPtr&)> handler);
-  void Register(const Method& method, grpc::internal::MethodHandler* handler);
+  // Has `answer` run for each call, once its request has been read or its headers have settled that it need
+  // not be.
+  using AnswerCall = std::function<void(const Arrival&, const std::shared_ptr<ServerCall>&,
+                                        const absl::Status&, grpc_byte_buffer*)>;
+  void Register(const google::protobuf::Message& request, AnswerCall answer);
 
   Gate& gate_;
+  const RequestLimits limits_;
   std::deque<Method> methods_;
 };
 

@@ -1,15 +1,16 @@
 #include "common/server/server.h"
 
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/health_check_service_interface.h>
+
+#include <vector>
 
 #include "absl/time/clock.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/process/ports.h"
-#include "common/server/health.pb.h"
+#include "common/server/health_service.h"
 #include "common/server/library.h"
+#include "common/server/reflection_service.h"
 #include "common/server/routes.h"
 #include "common/telemetry/log.h"
 
@@ -19,21 +20,8 @@ namespace {
 // Longer than a write can wait for the database. Only a stream whose reader has stalled lasts to the end.
 constexpr absl::Duration kFinishTimeout = absl::Seconds(10);
 
-void EnableHealthAndReflection() {
-  static const bool once = [] {
-    grpc::EnableDefaultHealthCheckService(true);
-    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    // Reflection can describe the built-in health service only if its descriptor is linked in.
-    return grpc::health::v1::HealthCheckRequest::descriptor() != nullptr;
-  }();
-  static_cast<void>(once);
-}
-
 void Configure(const ServerOptions& options, grpc::ServerBuilder& builder) {
-  // Reflection takes a thread for each stream, and anyone may open one.
-  constexpr int kMaxReflectionThreads = 32;
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(options.max_transport_bytes).SetMaxThreads(kMaxReflectionThreads));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(options.max_transport_bytes));
   if (options.max_connection_age > absl::ZeroDuration()) {
     const int64_t age_ms = std::min<int64_t>(absl::ToInt64Milliseconds(options.max_connection_age), INT_MAX);
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, static_cast<int>(age_ms));
@@ -78,6 +66,18 @@ absl::Status ServerOptions::CheckNotExposedAt(const std::string& address) const 
                    "that you trust"));
 }
 
+// What every port serves.
+struct Server::StandardServices {
+  StandardServices(Gate& gate, std::vector<std::string> others, grpc::ServerBuilder& builder)
+      : health(gate), reflection(gate, std::move(others)) {
+    health.Set("liveness", true);
+    builder.RegisterService(&health).RegisterService(&reflection);
+  }
+
+  HealthService health;
+  ReflectionService reflection;
+};
+
 Server::Server(ServerOptions options, const postgres::Database& database)
     : options_(std::move(options)), probe_connection_(database) {}
 
@@ -89,13 +89,12 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   if (options.tls.given()) LK_RETURN_IF_ERROR(options.tls.Check().status());
   LK_ASSIGN_OR_RETURN(auth::Keys keys, auth::Keys::Read(options.access.keys));
   ConfigureGrpcLibrary();
-  EnableHealthAndReflection();
   std::unique_ptr<Server> server(new Server(options, database));
   // Whatever else is wrong may pass, and health tells of it.
   if (absl::Status status = server->probe_connection_.CheckWritable(); status == StorageUnsafe())
     return status;
   server->gate_ = std::make_unique<Gate>(options.access, std::move(keys));
-  server->routes_ = std::make_unique<Routes>(*server->gate_);
+  server->routes_ = std::make_unique<Routes>(*server->gate_, service->request_limits());
   server->service_ = std::move(service);
   server->service_->AddRoutes(*server->routes_);
   LK_RETURN_IF_ERROR(server->ListenOnSidePorts());
@@ -117,19 +116,23 @@ absl::Status Server::ListenOnSidePorts() {
   grpc::ServerBuilder builder;
   Configure({.max_transport_bytes = 64 << 20}, builder);
   builder.AddListeningPort(options_.probe_listen, grpc::InsecureServerCredentials());
+  probe_services_ = std::make_unique<StandardServices>(*gate_, std::vector<std::string>(), builder);
+  ReportHealth(false);
   probe_server_ = builder.BuildAndStart();
   if (probe_server_ == nullptr) return absl::UnavailableError("cannot listen on " + options_.probe_listen);
-  ReportHealth(false);
   return absl::OkStatus();
 }
 
 absl::Status Server::Listen(const std::string& host) {
   grpc::ServerBuilder builder;
   Configure(options_, builder);
-  builder.SetMaxReceiveMessageSize(service_->max_request_bytes());
+  builder.SetMaxReceiveMessageSize(static_cast<int>(service_->request_limits().MostBytes()));
   int port = 0;
   builder.AddListeningPort(options_.listen, options_.tls.Credentials(), &port);
   builder.RegisterService(routes_.get());
+  standard_services_ =
+      std::make_unique<StandardServices>(*gate_, std::vector{routes_->service_name()}, builder);
+  ReportHealth(false);
   server_ = builder.BuildAndStart();
   if (server_ == nullptr) return absl::UnavailableError("cannot listen on " + options_.listen);
   address_ = absl::StrCat(host, ":", port);
@@ -180,11 +183,10 @@ void Server::ProbeDatabase() {
 }
 
 void Server::ReportHealth(bool serving) {
-  for (grpc::Server* server : {server_.get(), probe_server_.get()}) {
-    if (server == nullptr) continue;
-    server->GetHealthCheckService()->SetServingStatus("liveness", true);
-    server->GetHealthCheckService()->SetServingStatus("", serving);
-    server->GetHealthCheckService()->SetServingStatus(routes_->service_name(), serving);
+  for (StandardServices* port : {standard_services_.get(), probe_services_.get()}) {
+    if (port == nullptr) continue;
+    port->health.Set("", serving);
+    port->health.Set(routes_->service_name(), serving);
   }
 }
 

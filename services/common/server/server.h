@@ -18,6 +18,7 @@ namespace lairkeep {
 
 class Gate;
 class Routes;
+struct RequestLimits;
 
 // What a Server serves.
 class Service {
@@ -26,8 +27,7 @@ class Service {
   virtual ~Service() = default;
 
   virtual void AddRoutes(Routes& routes) = 0;
-  // gRPC refuses a larger request unread. The default has room for a whole catalogue in one PutItems.
-  virtual int max_request_bytes() const { return 192 << 20; }
+  virtual RequestLimits request_limits() const = 0;
   // The server now listens at `address` (HOST:PORT). Calls may already be arriving.
   virtual void OnListening(const std::string& /*address*/) {}
   // The server is about to stop: hand work over and close streams with a reason. Calls still arrive.
@@ -72,6 +72,8 @@ class Server {
   const std::string& address() const { return address_; }
 
  private:
+  struct StandardServices;
+
   Server(ServerOptions options, const postgres::Database& database);
   absl::Status Listen(const std::string& host);
   absl::Status ListenOnSidePorts();
@@ -85,8 +87,10 @@ class Server {
   bool database_up_ = true;
   absl::Status credentials_;
   std::shared_ptr<void> metrics_port_;
-  std::unique_ptr<grpc::Server> probe_server_;
   std::unique_ptr<Gate> gate_;
+  std::unique_ptr<StandardServices> probe_services_;
+  std::unique_ptr<grpc::Server> probe_server_;
+  std::unique_ptr<StandardServices> standard_services_;
   std::unique_ptr<Routes> routes_;
   std::unique_ptr<Service> service_;
   std::unique_ptr<grpc::Server> server_;

@@ -6,6 +6,7 @@
 #include "common/telemetry/log.h"
 #include "inventory/catalog/item_file.h"
 #include "inventory/rpc/handlers.h"
+#include "inventory/rpc/request_limits.h"
 #include "inventory/store/erase.h"
 #include "inventory/store/put_items.h"
 
@@ -37,6 +38,7 @@ class Replica final : public Service {
   }
 
   void AddRoutes(Routes& routes) override { handlers_.AddRoutes(routes); }
+  RequestLimits request_limits() const override { return InventoryRequestLimits(); }
   void Drain() override { feed_.Drain(); }
 
  private:

@@ -104,11 +104,12 @@ TEST_F(TlsTest, CertificatesAndCombatsKeyRotateUnderARunningFight) {
 }
 
 TEST_F(TlsTest, TheLogHasRequestIdsAndNoCredential) {
-  Client stranger(Trusting("ca.pem", Serve({"combat", "--log-calls"}), "a-mistyped-key-0123456789"));
-  EXPECT_TRUE(absl::IsUnauthenticated(stranger.EndEncounter(R"(request_id: 'r"1\n')").status()));
+  const std::string address = Serve({"combat", "--log-calls"});
+  EXPECT_FALSE(Client(Trusting("ca.pem", address)).EndEncounter(R"(request_id: 'r"1\n')").ok());
+  EXPECT_FALSE(Client(Trusting("ca.pem", address, "a-mistyped-key-0123456789")).GetEncounter().ok());
   const nlohmann::json line = nlohmann::json::parse(programs_[0].AwaitLine("EndEncounter"));
   EXPECT_EQ(line["request_id"], "r\"1\\x0a");
-  EXPECT_EQ(line["code"], "UNAUTHENTICATED");
+  EXPECT_EQ(nlohmann::json::parse(programs_[0].AwaitLine("GetEncounter"))["code"], "UNAUTHENTICATED");
   EXPECT_THAT(programs_[0].Output(), testing::Not(HasSubstr("0123456789")));
 }
 
