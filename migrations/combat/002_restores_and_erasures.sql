@@ -33,3 +33,13 @@ ALTER TABLE combat.encounters
 -- Release 1 sent deliveries without a once_key. Only its request id keeps one that got no answer from landing twice.
 ALTER TABLE combat.deliveries RENAME doubted_at TO sent_without_key_at;
 ALTER TABLE combat.deliveries ADD in_doubt boolean NOT NULL DEFAULT false;  -- The last attempt got no answer.
+
+-- Hashes of the request ids that a fight has applied, 128 or more in a row, kept as long as the fight. The newest
+-- are in its state.
+CREATE TABLE combat.request_ids (
+  realm text COLLATE "C",
+  encounter_id text COLLATE "C",
+  revision bigint,
+  part bytea NOT NULL,
+  PRIMARY KEY (realm, encounter_id, revision)
+);

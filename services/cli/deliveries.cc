@@ -92,7 +92,8 @@ absl::Status DiscardDelivery(const DeliveryFlags& flags, const Endpoint& service
                       Call(*stub, &combat::v1::CombatService::Stub::DiscardDelivery, request));
   PrintDelivery(response.delivery());
   std::cout << "It is discarded"
-            << (response.delivery().in_doubt() ? "; its last attempt got no answer, and may have landed\n" : "\n");
+            << (response.delivery().in_doubt() ? "; its last attempt got no answer, and may have landed\n"
+                                               : "\n");
   return absl::OkStatus();
 }
 
@@ -117,11 +118,14 @@ void AddDeliveries(CLI::App& app) {
   };
   add("retry", "Try one again now", RetryDelivery)
       .add_flag("--force", flags->force, "After DELIVERY_IN_DOUBT: the inventory's history does not show it");
-  CLI::App& redirect = add("redirect", "Send one to another inventory, unless it has landed", RedirectDelivery);
+  CLI::App& redirect =
+      add("redirect", "Send one to another inventory, unless it has landed", RedirectDelivery);
   redirect.add_option("INVENTORY", flags->inventory_id, "Where it goes")->required();
-  redirect.add_option("--to-owner", flags->owner_id, "That inventory's owner, if not the player who is owed it");
+  redirect.add_option("--to-owner", flags->owner_id,
+                      "That inventory's owner, if not the player who is owed it");
   redirect.add_option("--reason", flags->reason, "For the service's log");
-  add("discard", "Give one up for good", DiscardDelivery).add_option("--reason", flags->reason, "For the service's log");
+  add("discard", "Give one up for good", DiscardDelivery)
+      .add_option("--reason", flags->reason, "For the service's log");
 }
 
 }  // namespace lairkeep::cli

@@ -27,8 +27,9 @@ absl::Status EraseFromInventory(const EraseFlags& flags, const Endpoint& service
   request.set_realm(flags.realm);
   request.set_reason(flags.reason);
   request.set_owner_id(flags.player_id);
-  LK_ASSIGN_OR_RETURN(const auto response, Call(*InventoryService::NewStub(OpenChannel(service)),
-                                                &InventoryService::Stub::EraseOwner, request, kErasureCallTimeout));
+  LK_ASSIGN_OR_RETURN(const auto response,
+                      Call(*InventoryService::NewStub(OpenChannel(service)),
+                           &InventoryService::Stub::EraseOwner, request, kErasureCallTimeout));
   std::cout << "inventories erased: " << response.erased_inventories() << '\n' << std::flush;
   return absl::OkStatus();
 }
@@ -43,8 +44,8 @@ absl::Status EraseFromCombat(const EraseFlags& flags, const Endpoint& service) {
   int64_t removed = 0;
   int64_t deliveries = 0;
   do {
-    LK_ASSIGN_OR_RETURN(const auto page,
-                        Call(*stub, &combat::v1::CombatService::Stub::ErasePlayer, request, kErasureCallTimeout));
+    LK_ASSIGN_OR_RETURN(const auto page, Call(*stub, &combat::v1::CombatService::Stub::ErasePlayer, request,
+                                              kErasureCallTimeout));
     anonymized += page.anonymized_encounters();
     removed += page.removed_encounters();
     deliveries += page.removed_deliveries();
@@ -63,8 +64,10 @@ absl::Status ErasePlayer(const EraseFlags& flags) {
   const absl::Status status =
       ServiceFlags{"Combat", flags.combat_address, flags.access}.Use(std::bind_front(EraseFromCombat, flags));
   if (!status.ok())
-    return {status.code(), absl::StrCat(status.message(), "; fights may still name the player, so run this again")};
-  std::cout << Quoted(flags.player_id) << " is erased from realm " << Quoted(RealmOrDefault(flags.realm)) << '\n';
+    return {status.code(),
+            absl::StrCat(status.message(), "; fights may still name the player, so run this again")};
+  std::cout << Quoted(flags.player_id) << " is erased from realm " << Quoted(RealmOrDefault(flags.realm))
+            << '\n';
   return absl::OkStatus();
 }
 

@@ -174,11 +174,13 @@ void AddServeCombat(CLI::App& serve) {
               "How long a fight runs with no call and no watcher");
   AddDuration(command, "--abandon-after", settings->abandon_after, "How much longer it then waits for one");
   AddDuration(command, "--answer-retention", settings->request_id_retention,
-              "How long a request id is remembered");
+              "How long a repeated request gets its first answer, rather than ALREADY_APPLIED");
   AddDuration(command, "--encounter-retention", settings->encounter_retention,
               "How long an ended fight is kept");
   AddDuration(command, "--park-after", settings->park_after,
-              "How long loot is retried; at most half of Inventory's --request-id-retention");
+              "How long loot is retried before it waits for an operator");
+  AddDuration(command, "--max-lateness", settings->max_lateness,
+              "New fights are refused while ticks are this late on average");
   AddCount(command, "--max-fights", settings->max_fights, 1'000'000,
            "Fights beyond these are refused at once");
   AddCount(command, "--max-watches", settings->max_watches, 1'000'000,
@@ -189,6 +191,8 @@ void AddServeCombat(CLI::App& serve) {
            "Memory for answers to request ids");
   AddCount(command, "--max-recording-bytes", settings->max_recording_bytes, 1 << 30,
            "The longest recording of a fight");
+  AddCount(command, "--max-event-bytes", settings->max_event_bytes, INT_MAX,
+           "A fight whose events pass this is abandoned");
   AddCount(command, "--tick-threads", settings->tick_threads, 256, "Threads that run fights, for each clock");
   AddCount(command, "--database-workers", settings->database_workers, 64,
            "Threads that create, load and list, each with a connection");

@@ -1,6 +1,7 @@
 lairkeep_library(fault_rig rig test_support)
 add_dependencies(fault_rig lairkeep)
 lairkeep_library(fault_clients clients fault_rig inventory_grpc combat_grpc)
+target_compile_definitions(fault_clients PRIVATE SERVICE_CONFIG="${PROJECT_SOURCE_DIR}/deploy/grpc-service-config.json")
 lairkeep_library(fault_checks checks fault_clients combat_recordings)
 
 add_executable(fault_harness)

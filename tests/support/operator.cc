@@ -38,11 +38,11 @@ ServerSetting::ServerSetting(const postgres::Database& database, std::string nam
 // NOLINTNEXTLINE(bugprone-exception-escape): later tests could not be trusted with the setting left on.
 ServerSetting::~ServerSetting() { Reconfigure(superuser_, "RESET " + name_); }
 
-Backup::Backup(postgres::Database database) : database_(std::move(database)) {
+Backup::Backup(postgres::Database database, const std::string& schemas) : database_(std::move(database)) {
   NeedDirectConnection(database_, "a dump is not restored in place");
   const Finished dump =
       RunPostgresProgram({"pg_dump", "--dbname=" + database_.connection_string(), "--format=custom",
-                          "--schema=inventory|combat", "--file=" + folder_ / "dump"});
+                          "--schema=" + schemas, "--file=" + folder_ / "dump"});
   if (dump.exit_code != 0) throw std::runtime_error(dump.output);
 }
 
@@ -59,7 +59,6 @@ void Backup::Restore() const {
 
 // Functions that come before the system's in the search path hide them.
 DatabaseClock::DatabaseClock(postgres::Database database) : database_(std::move(database)) {
-  AsSuperuser(database_);
   Sql(database_, "CREATE SCHEMA clock; CREATE TABLE clock.shift AS SELECT interval '0' AS by");
   for (const char* name : {"now", "statement_timestamp", "clock_timestamp"}) {
     Sql(database_,

@@ -20,10 +20,10 @@ class ServerSetting {
   const std::string name_;
 };
 
-// A dump of the whole database, taken at once.
+// A dump of both services' schemas, or of one, taken at once.
 class Backup {
  public:
-  explicit Backup(postgres::Database database);
+  explicit Backup(postgres::Database database, const std::string& schemas = "inventory|combat");
 
   // Puts it back over what the database has now, in one transaction. Connections stay open.
   void Restore() const;
@@ -34,13 +34,15 @@ class Backup {
 };
 
 // Lets a test set the clock that the database's statements read. It holds for sessions that begin later, and
-// for the defaults of tables that are made later. Only on the tests' own server.
+// for the defaults of tables that are made later. Only for a database of the tests' own.
 class DatabaseClock {
  public:
   explicit DatabaseClock(postgres::Database database);
 
   // From the true time.
   void Shift(absl::Duration offset) const;
+
+  const postgres::Database& database() const { return database_; }
 
  private:
   const postgres::Database database_;

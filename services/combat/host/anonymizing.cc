@@ -41,13 +41,15 @@ v1::Recording Dismiss(Fight& fight, const std::string& player_id, stored::EventL
 
 // Writes anew each of the table's rows that `scrub` changes.
 template <typename List, typename Scrub>
-absl::Status ScrubTable(postgres::Connection& connection, const store::Key& key, store::Parts table, Scrub scrub) {
+absl::Status ScrubTable(postgres::Connection& connection, const store::Key& key, store::Parts table,
+                        Scrub scrub) {
   store::PartWriter writer(connection, key, table);
-  LK_RETURN_IF_ERROR(store::ForEachPart(connection, key, table, [&](int64_t position, const std::string& part) {
-    List list;
-    if (!list.ParseFromString(part)) return writer.Put(position, kUnreadablePart);
-    return scrub(list) ? writer.Put(position, list.SerializeAsString()) : absl::OkStatus();
-  }));
+  LK_RETURN_IF_ERROR(
+      store::ForEachPart(connection, key, table, [&](int64_t position, const std::string& part) {
+        List list;
+        if (!list.ParseFromString(part)) return writer.Put(position, kUnreadablePart);
+        return scrub(list) ? writer.Put(position, list.SerializeAsString()) : absl::OkStatus();
+      }));
   return writer.Flush();
 }
 
@@ -72,8 +74,9 @@ bool ScrubAnswers(const Anonymizer& anonymizer, const std::string& player_id, st
 absl::Status WriteRecording(postgres::Connection& connection, const store::SavedFight& saved,
                             const store::WholeRecording& recording) {
   const auto bytes = [&](size_t index) {
-    return recording.damaged.contains(recording.revisions[index]) ? kUnreadablePart
-                                                                  : recording.parts[index].SerializeAsString();
+    return recording.damaged.contains(recording.revisions[index])
+               ? kUnreadablePart
+               : recording.parts[index].SerializeAsString();
   };
   store::PartWriter writer(connection, saved.key, store::Parts::kRecording);
   for (size_t i = 1; i < recording.revisions.size(); ++i)
@@ -99,7 +102,8 @@ absl::Status RewriteFight(postgres::Connection& connection, Definitions& definit
   recording.revisions.push_back(saved.revision + 1);
   *recording.parts.emplace_back().mutable_result() = fight->Result();
   store::PartWriter events(connection, saved.key, store::Parts::kEvents);
-  if (!leaving.events().empty()) LK_RETURN_IF_ERROR(events.Put(fight->sequence(), leaving.SerializeAsString()));
+  if (!leaving.events().empty())
+    LK_RETURN_IF_ERROR(events.Put(fight->sequence(), leaving.SerializeAsString()));
   LK_RETURN_IF_ERROR(events.Flush());
 
   anonymizer.ScrubRecording(boss.definition, absl::MakeSpan(recording.parts));
@@ -107,9 +111,9 @@ absl::Status RewriteFight(postgres::Connection& connection, Definitions& definit
   LK_ASSIGN_OR_RETURN(*saved.state.mutable_fight(), anonymizer.ScrubSave(boss.definition, fight->Save()));
   LK_RETURN_IF_ERROR(ScrubTable<stored::EventList>(connection, saved.key, store::Parts::kEvents,
                                                    [&](auto& list) { return anonymizer.Scrub(list); }));
-  LK_RETURN_IF_ERROR(ScrubTable<stored::AnswerList>(connection, saved.key, store::Parts::kAnswers, [&](auto& list) {
-    return ScrubAnswers(anonymizer, player_id, list);
-  }));
+  LK_RETURN_IF_ERROR(
+      ScrubTable<stored::AnswerList>(connection, saved.key, store::Parts::kAnswers,
+                                     [&](auto& list) { return ScrubAnswers(anonymizer, player_id, list); }));
   return WriteRecording(connection, saved, recording);
 }
 

@@ -18,8 +18,7 @@ std::pair<absl::string_view, absl::string_view> PartsOfKey(absl::string_view key
 
 absl::StatusOr<stored::Answer> Repeat(const stored::RequestId& request, uint64_t first_fingerprint,
                                       const std::string& first_answer) {
-  if (request.fingerprint() != first_fingerprint)
-    return RequestIdReused(PartsOfKey(request.key()).second);
+  if (request.fingerprint() != first_fingerprint) return RequestIdReused(PartsOfKey(request.key()).second);
   stored::Answer answer;
   if (!answer.ParseFromString(first_answer)) return DatabaseFault("a stored answer is damaged");
   answer.set_replayed(true);
@@ -59,7 +58,8 @@ void Answers::Keep(const stored::Remembered& remembered) {
   const stored::RequestId& request = remembered.request();
   entries_.push_back({request.key(), request.fingerprint(), remembered.answer(), SteadyNow() + retention_});
   const Entry& entry = entries_.back();
-  // Release 1 let an id be used again, so one can be in the database twice. The map's key points into its entry.
+  // Release 1 let an id be used again, so one can be in the database twice. The map's key points into its
+  // entry.
   by_key_.erase(entry.key);
   by_key_.emplace(entry.key, &entry);
   share_.Resize(share_.amount() + entry.bytes());

@@ -22,7 +22,8 @@ constexpr int kMarksPerRow = 128;
 
 }  // namespace
 
-AppliedIds::AppliedIds(const Fight& fight, Quota& bytes, std::vector<uint64_t> rows, const stored::State& state)
+AppliedIds::AppliedIds(const Fight& fight, Quota& bytes, std::vector<uint64_t> rows,
+                       const stored::State& state)
     : fight_(fight), share_(bytes), newest_(state.newest_marks()) {
   rows.insert(rows.end(), newest_.marks().begin(), newest_.marks().end());
   // In order they fill the tree's nodes, and take no search through cold memory.

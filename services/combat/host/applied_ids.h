@@ -13,9 +13,9 @@
 
 namespace lairkeep::combat::host {
 
-// Every request id that one fight has applied, for as long as the fight is kept. Each is a mark of eight bytes:
-// seven bits for the caller, which is a player's number in the fight or else 0, and a hash of the id. So no
-// caller can block another's ids, and a mark names nobody.
+// Every request id that one fight has applied, for as long as the fight is kept. Each is a mark of eight
+// bytes: seven bits for the caller, which is a player's number in the fight or else 0, and a hash of the id.
+// So no caller can block another's ids, and a mark names nobody.
 //
 // The newest marks are saved with the state. Once there are enough, they go into a row of their own.
 class AppliedIds {

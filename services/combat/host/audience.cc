@@ -9,8 +9,8 @@
 
 namespace lairkeep::combat::host {
 
-absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection, const store::Key& key, int64_t epoch,
-                                                int64_t after, int limit, size_t max_bytes) {
+absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection, const store::Key& key,
+                                                int64_t epoch, int64_t after, int limit, size_t max_bytes) {
   absl::StatusOr<stored::EventList> list = store::ReadEvents(connection, key, after, limit, max_bytes);
   if (!list.ok()) return ContentionAsOutage(list.status());
   LK_ASSIGN_OR_RETURN(const std::optional<store::Lease> lease, store::ReadLease(connection, key));
@@ -108,11 +108,12 @@ absl::StatusOr<stored::EventList> Audience::NextEvents(Watcher& watcher) {
   watcher.fetch = std::make_shared<Fetch>();
   const int count = static_cast<int>(
       std::min<int64_t>(kMaxEventsPerMessage, ledger_.log().last_dropped() - watcher.sequence));
-  LK_RETURN_IF_ERROR(workers_.Submit([fetch = watcher.fetch, count, key = ledger_.key(), epoch = ledger_.epoch(),
-                                      after = watcher.sequence](postgres::Connection& connection) {
-    fetch->events = ReadOldEvents(connection, key, epoch, after, count, kMaxEventBytesPerMessage);
-    fetch->done = true;
-  }));
+  LK_RETURN_IF_ERROR(
+      workers_.Submit([fetch = watcher.fetch, count, key = ledger_.key(), epoch = ledger_.epoch(),
+                       after = watcher.sequence](postgres::Connection& connection) {
+        fetch->events = ReadOldEvents(connection, key, epoch, after, count, kMaxEventBytesPerMessage);
+        fetch->done = true;
+      }));
   return stored::EventList();
 }
 

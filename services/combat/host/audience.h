@@ -71,7 +71,7 @@ class Audience {
 };
 
 // Saved events that the log of `epoch` no longer holds: at least one, or an error.
-absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection, const store::Key& key, int64_t epoch,
-                                                int64_t after, int limit, size_t max_bytes);
+absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection, const store::Key& key,
+                                                int64_t epoch, int64_t after, int limit, size_t max_bytes);
 
 }  // namespace lairkeep::combat::host

@@ -38,8 +38,7 @@ class Definitions {
 
  private:
   Mutex mutex_;
-  std::map<std::string, std::shared_ptr<const Definition>> compiled_
-      ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::shared_ptr<const Definition>> compiled_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace host

@@ -6,8 +6,8 @@
 
 namespace lairkeep::combat::host {
 
-// Tells whether a fight takes more than a tenth of its thread. It is a leaky bucket: each moment of work takes
-// ten to drain.
+// Tells whether a fight takes more than a tenth of its thread. It is a leaky bucket: each moment of work
+// takes ten to drain.
 class CostMeter {
  public:
   void Add(absl::Duration work, absl::Time now) {

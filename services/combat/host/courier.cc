@@ -20,7 +20,8 @@ constexpr int64_t kLongestRefusalPause = 256;
 }  // namespace
 
 std::string DescribeDelivery(const std::string& realm, const v1::Delivery& delivery) {
-  std::string text = absl::StrCat("delivery ", Printable(delivery.delivery_id()), " of realm ", Quoted(realm));
+  std::string text =
+      absl::StrCat("delivery ", Printable(delivery.delivery_id()), " of realm ", Quoted(realm));
   if (delivery.damaged()) return text;
   absl::StrAppend(&text, " (");
   for (const v1::LootItem& item : delivery.loot().items())
@@ -54,7 +55,8 @@ void Courier::DeliverDue() {
 }
 
 absl::StatusOr<size_t> Courier::Deliver(const std::string& realm, const std::vector<std::string>& ids) {
-  LK_ASSIGN_OR_RETURN(auto taken, store::BeginAttempts(connection_, realm, ids, longest_pause_, settings_.lease));
+  LK_ASSIGN_OR_RETURN(auto taken,
+                      store::BeginAttempts(connection_, realm, ids, longest_pause_, settings_.lease));
   const size_t count = taken.size();
   const auto is_damaged = [](const store::QueuedDelivery& queued) { return queued.delivery.damaged(); };
   for (const store::QueuedDelivery& queued : taken) {
@@ -86,11 +88,13 @@ absl::Status Courier::Postpone(const std::string& realm, const v1::Delivery& del
       .error = Printable(result.message()),
       .refused = !outage && !hopeless && TokenOf(result) != "REQUEST_ERASED",
       .next_request_id = absl::IsFailedPrecondition(result) ? OrderedId() : delivery.inventory_request_id(),
-      .pause = settings_.save_interval * std::min(doubled, outage ? kLongestOutagePause : kLongestRefusalPause),
+      .pause =
+          settings_.save_interval * std::min(doubled, outage ? kLongestOutagePause : kLongestRefusalPause),
       .park_after = hopeless ? absl::ZeroDuration() : settings_.park_after};
   const absl::StatusOr<bool> parked = store::RecordFailure(connection_, realm, delivery, failure);
   if (absl::IsUnavailable(parked.status())) return parked.status();
-  if (!parked.ok()) LogError(absl::StrCat(DescribeDelivery(realm, delivery), ": ", parked.status().message()));
+  if (!parked.ok())
+    LogError(absl::StrCat(DescribeDelivery(realm, delivery), ": ", parked.status().message()));
   if (parked.value_or(false))
     LogError(absl::StrCat(DescribeDelivery(realm, delivery), " is parked: ", failure.error));
   return absl::OkStatus();

@@ -9,7 +9,7 @@ struct NewFight {
   store::Key key;
   stored::RequestId request;
   v1::Setup setup;
-  int64_t boss_version = 0;  // 0 for the newest.
+  int64_t boss_version = 0;   // 0 for the newest.
   absl::Status precondition;  // An error here is the answer, unless the request is a repeat or is malformed.
 };
 

@@ -26,8 +26,8 @@ constexpr absl::Duration kHandOverPoll = absl::Milliseconds(50);
 constexpr char kInFights = 'f';
 constexpr char kInDeliveries = 'd';
 
-absl::Status EraseDelivery(postgres::Connection& connection, const store::Key& key, const std::string& player_id,
-                           v1::ErasePlayerResponse& response) {
+absl::Status EraseDelivery(postgres::Connection& connection, const store::Key& key,
+                           const std::string& player_id, v1::ErasePlayerResponse& response) {
   return connection.Transaction([&]() -> absl::Status {
     LK_ASSIGN_OR_RETURN(const auto queued, store::LockDelivery(connection, key));
     if (!queued) return absl::OkStatus();
@@ -42,10 +42,13 @@ absl::Status EraseDelivery(postgres::Connection& connection, const store::Key& k
 // Without the player's id, which is what was to be forgotten.
 void LogErasure(const v1::ErasePlayerRequest& request, const v1::ErasePlayerResponse& response) {
   Log(LogLevel::kInfo,
-      absl::StrCat(response.next_page_token().empty() ? "erased" : "is erasing", " a player: ",
-                   response.anonymized_encounters(), " more fights anonymized, ", response.removed_encounters(),
-                   " removed, ", response.removed_deliveries(), " deliveries removed"),
-      {{"realm", RealmOrDefault(request.realm())}, {"request_id", request.request_id()}, {"reason", request.reason()}});
+      absl::StrCat(response.next_page_token().empty() ? "erased" : "is erasing",
+                   " a player: ", response.anonymized_encounters(), " more fights anonymized, ",
+                   response.removed_encounters(), " removed, ", response.removed_deliveries(),
+                   " deliveries removed"),
+      {{"realm", RealmOrDefault(request.realm())},
+       {"request_id", request.request_id()},
+       {"reason", request.reason()}});
 }
 
 }  // namespace
@@ -70,8 +73,9 @@ absl::Status Eraser::Erase(postgres::Connection& connection, const v1::ErasePlay
   const absl::Time slice_end = SteadyNow() + kErasureSlice;
   do {
     const bool in_fights = stage == kInFights;
-    LK_ASSIGN_OR_RETURN(const store::SearchPage searched, (in_fights ? store::SearchEncounters : store::SearchDeliveries)(
-                                                              connection, realm, player_id, after));
+    LK_ASSIGN_OR_RETURN(
+        const store::SearchPage searched,
+        (in_fights ? store::SearchEncounters : store::SearchDeliveries)(connection, realm, player_id, after));
     after = searched.last_id;
     if (after.empty() && !in_fights) {
       LogErasure(request, response);
@@ -109,7 +113,8 @@ absl::Status Eraser::EraseFromFight(postgres::Connection& connection, const stor
     hand_over_(key);
     absl::SleepFor(kHandOverPoll);
   }
-  if (done == Anonymized::kRewritten) response.set_anonymized_encounters(response.anonymized_encounters() + 1);
+  if (done == Anonymized::kRewritten)
+    response.set_anonymized_encounters(response.anonymized_encounters() + 1);
   if (done == Anonymized::kRemoved) response.set_removed_encounters(response.removed_encounters() + 1);
   return absl::OkStatus();
 }

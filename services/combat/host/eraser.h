@@ -11,11 +11,12 @@
 
 namespace lairkeep::combat::host {
 
-// Takes players out of all that Combat stores, one fight to a transaction. It has a worker of its own, so that
-// no other call waits for it.
+// Takes players out of all that Combat stores, one fight to a transaction. It has a worker of its own, so
+// that no other call waits for it.
 class Eraser {
  public:
-  // `hand_over` makes this replica give a fight up, if it has it. Other replicas are asked through the database.
+  // `hand_over` makes this replica give a fight up, if it has it. Other replicas are asked through the
+  // database.
   Eraser(const postgres::Database& database, const Settings& settings, Definitions& definitions,
          std::function<void(const store::Key&)> hand_over);
 

@@ -57,8 +57,8 @@ absl::Status RecordingFull(uint64_t limit_bytes) {
 }
 
 absl::Status AlreadyApplied(absl::string_view request_id) {
-  return Error(Code::kAlreadyExists, "ALREADY_APPLIED", "this fight has applied request id ", Quoted(request_id),
-               " before, and no longer has its answer; a new request needs a new id");
+  return Error(Code::kAlreadyExists, "ALREADY_APPLIED", "this fight has applied request id ",
+               Quoted(request_id), " before, and no longer has its answer; a new request needs a new id");
 }
 
 absl::Status RequestIdsFull(uint64_t limit) {
@@ -67,13 +67,14 @@ absl::Status RequestIdsFull(uint64_t limit) {
 }
 
 absl::Status TooManyEvents(uint64_t limit_bytes) {
-  return Error(Code::kResourceExhausted, "TOO_MANY_EVENTS", "the fight's events passed the limit of ", limit_bytes,
-               " bytes");
+  return Error(Code::kResourceExhausted, "TOO_MANY_EVENTS", "the fight's events passed the limit of ",
+               limit_bytes, " bytes");
 }
 
 absl::Status FallingBehind(absl::Duration lag, absl::Duration limit) {
-  return Error(Code::kResourceExhausted, "OVERLOADED", "this replica's fights run ", absl::ToInt64Milliseconds(lag),
-               " ms late, and it takes no new one until that is under ", absl::FormatDuration(limit), "; try again shortly");
+  return Error(Code::kResourceExhausted, "OVERLOADED", "this replica's fights run ",
+               absl::ToInt64Milliseconds(lag), " ms late, and it takes no new one until that is under ",
+               absl::FormatDuration(limit), "; try again shortly");
 }
 
 absl::Status PlayerInventoryNotFound(absl::string_view player_id, absl::string_view inventory_id) {
@@ -99,7 +100,8 @@ absl::Status DeliveryNotFound(const store::Key& key) {
 
 absl::Status DeliveryInDoubt(absl::string_view inventory_id, absl::string_view request_id) {
   return Error(Code::kFailedPrecondition, "DELIVERY_IN_DOUBT",
-               "release 1 sent it and got no answer, so it may have landed; retry it, and if Inventory has forgotten request id ",
+               "release 1 sent it and got no answer, so it may have landed; retry it, and if Inventory has "
+               "forgotten request id ",
                Printable(request_id), ", look for that in the history of inventory ", Quoted(inventory_id),
                ": discard the delivery if it is there, and force the retry if not");
 }

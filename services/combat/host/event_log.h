@@ -24,7 +24,9 @@ class EventLog {
   stored::EventList After(int64_t sequence, int limit, size_t max_bytes) const;
 
   // Of the last event, if it is still here.
-  absl::string_view last_reason() const { return events_.empty() ? absl::string_view() : events_.back().reason(); }
+  absl::string_view last_reason() const {
+    return events_.empty() ? absl::string_view() : events_.back().reason();
+  }
 
   size_t unsaved_bytes() const { return unsaved_.size(); }
   // As a stored::EventList.

@@ -26,9 +26,10 @@ Host::Host(const postgres::Database& database, Settings settings)
       // Under max_wait, so that a caller is told why it waited.
       inventory_(std::in_place, settings_.inventory, settings_.max_wait * 0.8),
       courier_(std::in_place, database, settings_, *inventory_),
-      eraser_(std::in_place, database, settings_, definitions_, [this](const store::Key& key) { HandOver(key); }),
+      eraser_(std::in_place, database, settings_, definitions_,
+              [this](const store::Key& key) { HandOver(key); }),
       surroundings_{settings_,
- lanes_,
+                    lanes_,
                     *saver_,
                     *inventory_,
                     *workers_,
@@ -150,8 +151,10 @@ void Host::Prune() {
   int64_t stuck_answers = 0;
   int64_t stuck_encounters = 0;
   for (bool more = true; more && CheckServing().ok();) {
-    const auto answers = store::PruneAnswers(prune_connection_, settings_.request_id_retention, stuck_answers);
-    const auto encounters = store::PruneEncounters(prune_connection_, settings_.encounter_retention, stuck_encounters);
+    const auto answers =
+        store::PruneAnswers(prune_connection_, settings_.request_id_retention, stuck_answers);
+    const auto encounters =
+        store::PruneEncounters(prune_connection_, settings_.encounter_retention, stuck_encounters);
     for (const absl::Status& status : {answers.status(), encounters.status()}) {
       if (absl::IsInternal(status)) LogError(status.message());
     }
@@ -165,7 +168,8 @@ void Host::MeasureOutbox() {
   metrics::Undelivered("waiting").Set(static_cast<double>(outbox->waiting));
   metrics::Undelivered("parked").Set(static_cast<double>(outbox->parked));
   const absl::Time now = absl::Now();
-  metrics::OldestUndelivered().Set(absl::ToDoubleSeconds(now - std::min(now, outbox->waiting_since.value_or(now))));
+  metrics::OldestUndelivered().Set(
+      absl::ToDoubleSeconds(now - std::min(now, outbox->waiting_since.value_or(now))));
 }
 
 }  // namespace lairkeep::combat::host

@@ -28,7 +28,11 @@ void HostedFight::Submit(Write write, Terms terms, Done<stored::Answer> done) {
     writer_progress_at_ = SteadyNow();
     if (!ledger_->held()) AnswerWriters();
   };
-  Enqueue({.writes = true, .ends_fight = ends_fight, .terms = std::move(terms), .run = std::move(run), .refuse = std::move(done)});
+  Enqueue({.writes = true,
+           .ends_fight = ends_fight,
+           .terms = std::move(terms),
+           .run = std::move(run),
+           .refuse = std::move(done)});
 }
 
 void HostedFight::Describe(Terms terms, Done<v1::Encounter> done) {
@@ -84,8 +88,8 @@ void HostedFight::Enqueue(Call call) {
 }
 
 bool HostedFight::RunNextCall(absl::Time now) {
-  const auto next =
-      std::ranges::find_if(calls_, [&](const Call& call) { return !call.writes || call.ends_fight || ledger_->TakesWrites(); });
+  const auto next = std::ranges::find_if(
+      calls_, [&](const Call& call) { return !call.writes || call.ends_fight || ledger_->TakesWrites(); });
   if (next == calls_.end()) return false;
   const Call call = std::move(*next);
   calls_.erase(next);
@@ -129,12 +133,14 @@ void HostedFight::RefuseCalls(const absl::Status& status, absl::FunctionRef<bool
 }
 
 absl::Status HostedFight::WhyStalled(absl::Time now) const {
-  const absl::Duration save_took = std::max(last_save_took_, with_database_ ? now - sent_at_ : absl::ZeroDuration());
+  const absl::Duration save_took =
+      std::max(last_save_took_, with_database_ ? now - sent_at_ : absl::ZeroDuration());
   const bool saves_are_slow = save_took > std::min(settings_.max_wait, settings_.max_unsaved()) / 2;
   if (!MaySpeak(now) && (saves_are_slow || failed_saves_ > 0 || !outage_.ok())) return SaveOverdue();
   if (ledger_->StepCanGoOn()) return EncounterBusy("a step is still running");
   if (!ledger_->TakesWrites()) return InventoryUnavailable("an item's use is not settled yet");
-  return EncounterBusy(cost_.costly() ? "its own ticks and views take too long" : "this replica is falling behind");
+  return EncounterBusy(cost_.costly() ? "its own ticks and views take too long"
+                                      : "this replica is falling behind");
 }
 
 void HostedFight::RefuseOverdue(absl::Time now) {

@@ -60,9 +60,11 @@ bool HostedFight::StaysOnLane() {
   on_costly_lane_ = cost_.costly();
   // For a manual fight, that is any long step.
   if (on_costly_lane_ && !ledger_->manual() && MayLogAnother(LogLevel::kWarning))
-    LogWarning(absl::StrCat("encounter ", Quoted(ledger_->key().id), " takes so much time that it moves to another thread"));
+    LogWarning(absl::StrCat("encounter ", Quoted(ledger_->key().id),
+                            " takes so much time that it moves to another thread"));
   beat_.reset();  // Each lane counts its own.
-  lane_ = on_costly_lane_ ? &surroundings_.lanes.ForCostlyFight() : &surroundings_.lanes.ForClock(ledger_->manual());
+  lane_ = on_costly_lane_ ? &surroundings_.lanes.ForCostlyFight()
+                          : &surroundings_.lanes.ForClock(ledger_->manual());
   Start();
   return false;
 }
@@ -98,7 +100,8 @@ void HostedFight::Visit(int64_t beat) {
   Advance();
   RefuseOverdue(now);
   // By now another replica may be running the fight, so its watchers should look for it.
-  if (leased_ && now > confirmed_at_ + settings_.lease && !audience_.empty()) audience_.CloseAll(WhyStalled(now));
+  if (leased_ && now > confirmed_at_ + settings_.lease && !audience_.empty())
+    audience_.CloseAll(WhyStalled(now));
 }
 
 // Returns the time afterwards.
@@ -153,7 +156,8 @@ void HostedFight::SaveIfDue(absl::Time now) {
   saving_ = true;
   with_database_ = true;
   sent_at_ = SteadyNow();
-  auto on_result = [this, self = shared_from_this(), sent_at = sent_at_](const absl::StatusOr<store::SaveResult>& result) {
+  auto on_result = [this, self = shared_from_this(),
+                    sent_at = sent_at_](const absl::StatusOr<store::SaveResult>& result) {
     with_database_ = false;
     auto hear = [this, result, took = SteadyNow() - sent_at] {
       last_save_took_ = took;
@@ -171,7 +175,7 @@ void HostedFight::OnSaved(const absl::StatusOr<store::SaveResult>& result) {
   const absl::Time now = SteadyNow();
   if (!result.ok() || *result == store::SaveResult::kLocked) {
     // One failure may be only a dead connection, so the next try comes at once and callers keep waiting.
-    const bool first = !result.ok() && ++failed_saves_ == 1;
+    const bool first = ++failed_saves_ == 1 && !result.ok();
     if (first && absl::IsInternal(result.status())) LogError(result.status().message());
     if (!first) outage_ = ContentionAsOutage(result.status());
     save_at_ = first ? now : now + kSaveRetryPause;

@@ -57,8 +57,8 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
  public:
   // `claimed_at` is from before the lease was taken. `place` is given back when the lease ends, or, if the
   // fight had none, when it retires.
-  HostedFight(const Surroundings& surroundings, std::unique_ptr<Ledger> ledger,
-              absl::Time claimed_at, Quota::Share place);
+  HostedFight(const Surroundings& surroundings, std::unique_ptr<Ledger> ledger, absl::Time claimed_at,
+              Quota::Share place);
 
   void Start();
 
@@ -87,7 +87,7 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
   // Where the consuming of one intent's item stands.
   struct Consumption {
     absl::Time try_at = absl::InfinitePast();  // The infinite future while a call is out.
-    bool sent = false;  // By this owner, or perhaps by one before.
+    bool sent = false;                         // By this owner, or perhaps by one before.
     std::optional<absl::Status> result;
   };
 
@@ -144,14 +144,15 @@ class HostedFight : public std::enable_shared_from_this<HostedFight> {
   absl::Time wanted_at_;         // By a call or a watcher.
 
   std::deque<Call> calls_;
-  Done<stored::Answer> writer_;  // Waits for a commit.
+  Done<stored::Answer> writer_;   // Waits for a commit.
   Done<stored::Answer> stepper_;  // Waits for that too, or for the rest of its step.
   absl::Time writer_progress_at_;
   std::map<int64_t, Consumption> consumptions_;
 
   std::shared_ptr<const store::Save> save_;  // Captured, and not yet known to have committed.
   bool saving_ = false;
-  std::atomic<bool> with_database_ = false;  // Unlike `saving_`, it does not wait for the lane to hear the result.
+  std::atomic<bool> with_database_ =
+      false;  // Unlike `saving_`, it does not wait for the lane to hear the result.
   absl::Time sent_at_;
   absl::Duration last_save_took_;
   absl::Time captured_at_;

@@ -25,7 +25,8 @@ using AsyncBagStub = class BagStub::async;
 // Only these say that Inventory looked at the request and did not apply it now.
 absl::Status RefusalOrUnknown(const absl::Status& status) {
   const bool refusal = absl::IsFailedPrecondition(status) || absl::IsNotFound(status) ||
-                       absl::IsInvalidArgument(status) || IsForgotten(status) || TokenOf(status) == "LIMIT_REACHED";
+                       absl::IsInvalidArgument(status) || IsForgotten(status) ||
+                       TokenOf(status) == "LIMIT_REACHED";
   if (status.ok() || (refusal && !TokenOf(status).empty())) return status;
   return InventoryUnavailable(absl::StrCat(absl::StatusCodeToString(status.code()), " ", status.message()));
 }
@@ -52,8 +53,8 @@ struct OwnerChecks {
   InventoryClient::Callback done;
 };
 
-// The same for a reward however often it is won, whatever was rolled and wherever it is sent. A refund's id is
-// that of its consumption. Inventory keeps these for good, so their form must never change.
+// The same for a reward however often it is won, whatever was rolled and wherever it is sent. A refund's id
+// is that of its consumption. Inventory keeps these for good, so their form must never change.
 std::string OnceKeyOf(const v1::Delivery& delivery) {
   if (delivery.kind() == v1::DELIVERY_KIND_REFUND) return "lairkeep/refund/" + delivery.delivery_id();
   return absl::StrCat("lairkeep/loot/", delivery.encounter_id().size(), "/", delivery.encounter_id(), "/",
@@ -73,7 +74,8 @@ void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transacti
     bags::Operation& add = *transaction.add_operations();
     add.set_kind(bags::OPERATION_KIND_ADD);
     add.set_inventory_id(delivery.loot().inventory_id());
-    add.set_expected_owner_id(delivery.owner_id().empty() ? delivery.loot().player_id() : delivery.owner_id());
+    add.set_expected_owner_id(delivery.owner_id().empty() ? delivery.loot().player_id()
+                                                          : delivery.owner_id());
     add.set_item_id(item.item_id());
     add.set_quantity(item.quantity());
     add.set_overflow(bags::OVERFLOW_MAILBOX);

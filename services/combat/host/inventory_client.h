@@ -29,17 +29,19 @@ class InventoryClient {
   void CheckOwners(const std::string& realm, const std::vector<v1::Player>& players, const Callback& done);
 
   // The same for one inventory. It blocks.
-  absl::Status CheckOwner(const std::string& realm, const std::string& owner_id, const std::string& inventory_id);
+  absl::Status CheckOwner(const std::string& realm, const std::string& owner_id,
+                          const std::string& inventory_id);
 
   // Takes one of the item. It is a `repeat` if the intent may have been sent before. It does not block.
-  void Consume(const std::string& realm, const std::string& encounter_id, const stored::Intent& intent, bool repeat,
-               Callback done);
+  void Consume(const std::string& realm, const std::string& encounter_id, const stored::Intent& intent,
+               bool repeat, Callback done);
 
   // Those of `item_ids` that the catalogue lacks; none if it cannot be read in good time. It blocks.
   std::vector<std::string> UnknownItems(std::vector<std::string> item_ids);
 
   // One result for each delivery: OK if it has been paid, now or before. It blocks.
-  std::vector<absl::Status> Grant(const std::string& realm, const std::vector<store::QueuedDelivery>& deliveries);
+  std::vector<absl::Status> Grant(const std::string& realm,
+                                  const std::vector<store::QueuedDelivery>& deliveries);
 
  private:
   class Transport;

@@ -106,7 +106,8 @@ void Lane::Run() {
   if (options_.yields) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kYieldingNiceness);
   const absl::Time start = SteadyNow();
   int64_t turn = 0;
-  for (bool idle = true; Await(idle ? absl::InfiniteFuture() : start + turn * kTurnLength); idle = visitors_ == 0) {
+  for (bool idle = true; Await(idle ? absl::InfiniteFuture() : start + turn * kTurnLength);
+       idle = visitors_ == 0) {
     const absl::Time began = SteadyNow();
     const int64_t due = (began - start) / kTurnLength;
     if (idle) lag_nanos_ = 0;

@@ -48,7 +48,8 @@ class Lane {
 
  private:
   static constexpr int64_t kGroups = 8;
-  static constexpr absl::Duration kTurnLength = absl::Nanoseconds(1'000'000'000 / (kTicksPerSecond * kGroups));
+  static constexpr absl::Duration kTurnLength =
+      absl::Nanoseconds(1'000'000'000 / (kTicksPerSecond * kGroups));
 
   void Run();
   // Visits the groups of the turns from `turn` to `due`.

@@ -42,8 +42,8 @@ v1::Loot RefundOf(const stored::Intent& intent) {
 
 }  // namespace
 
-Ledger::Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers, std::vector<uint64_t> marks,
-               const Settings& settings, Quota& answer_bytes)
+Ledger::Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers,
+               std::vector<uint64_t> marks, const Settings& settings, Quota& answer_bytes)
     : settings_(settings),
       key_(std::move(saved.key)),
       boss_version_(saved.boss_version),
@@ -72,7 +72,8 @@ void Ledger::Describe(Detail detail, v1::Encounter& encounter) const {
 }
 
 bool Ledger::Continues(int64_t epoch, int64_t sequence) const {
-  return (epoch == 0 || (epoch <= epoch_ && history_.Continues(epoch, sequence))) && sequence <= log_.last_sequence();
+  return (epoch == 0 || (epoch <= epoch_ && history_.Continues(epoch, sequence))) &&
+         sequence <= log_.last_sequence();
 }
 
 absl::Status Ledger::Admit(const Write& write) const {
@@ -183,7 +184,8 @@ void Ledger::Settle(int64_t use_id, const absl::Status& consumed) {
 
 // Absorb() must follow if it succeeds.
 absl::StatusOr<Outcome> Ledger::Run(v1::Command command) {
-  if (command.kind() == v1::COMMAND_KIND_JOIN && !sim::Rules{fight_.rules_version()}.rejoining_replaces_inventory())
+  if (command.kind() == v1::COMMAND_KIND_JOIN &&
+      !sim::Rules{fight_.rules_version()}.rejoining_replaces_inventory())
     command.set_replaces_inventory(true);
   const bool recorded = !fight_.over();
   LK_ASSIGN_OR_RETURN(Outcome outcome, fight_.Apply(command, new_events_));

@@ -32,8 +32,8 @@ struct Write {
 // keeper must neither change it further nor let anyone see it.
 class Ledger {
  public:
-  Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers, std::vector<uint64_t> marks, const Settings& settings,
-         Quota& answer_bytes);
+  Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& answers, std::vector<uint64_t> marks,
+         const Settings& settings, Quota& answer_bytes);
 
   const store::Key& key() const { return key_; }
   int64_t epoch() const { return epoch_; }

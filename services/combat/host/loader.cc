@@ -44,7 +44,8 @@ absl::StatusOr<Location> Loader::Locate(postgres::Connection& connection, const 
                                         std::optional<Quota::Share> reserved) {
   LK_ASSIGN_OR_RETURN(const std::optional<store::Lease> lease, store::ReadLease(connection, key));
   if (!lease) return ExplainMissing(connection, key);
-  if (!lease->damage.empty() && lease->left > absl::ZeroDuration()) return EncounterSetAside(key, lease->damage);
+  if (!lease->damage.empty() && lease->left > absl::ZeroDuration())
+    return EncounterSetAside(key, lease->damage);
   if (lease->held() && lease->owner_id != self.id) return HolderOf(*lease, self);
   if (!may_load) return ShuttingDown();
   if (lease->closed) return LoadFinished(connection, key);
@@ -61,7 +62,12 @@ absl::StatusOr<Location> Loader::Locate(postgres::Connection& connection, const 
 
 absl::StatusOr<Location> Loader::LoadFinished(postgres::Connection& connection, const store::Key& key) {
   LK_ASSIGN_OR_RETURN(Quota::Share place, home_.finished_fights.TakeOne());
-  LK_ASSIGN_OR_RETURN(std::optional<store::SavedFight> saved, store::ReadSaved(connection, key));
+  std::optional<store::SavedFight> saved;
+  // In a transaction, which waits until the standby has the end that it read.
+  LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
+    LK_ASSIGN_OR_RETURN(saved, store::ReadSaved(connection, key));
+    return absl::OkStatus();
+  }));
   if (!saved) return EncounterPruned(key);
   return Load(connection, *std::move(saved), SteadyNow(), std::move(place));
 }
@@ -69,7 +75,8 @@ absl::StatusOr<Location> Loader::LoadFinished(postgres::Connection& connection, 
 absl::StatusOr<Location> Loader::Load(postgres::Connection& connection, store::SavedFight saved,
                                       absl::Time claimed_at, Quota::Share place) {
   const bool claimed = place.Of(home_.fights);
-  LK_ASSIGN_OR_RETURN(Fight fight, RestoreOrSetAside(connection, home_.definitions, saved, home_.surroundings.settings.lease));
+  LK_ASSIGN_OR_RETURN(Fight fight, RestoreOrSetAside(connection, home_.definitions, saved,
+                                                     home_.surroundings.settings.lease));
   if (claimed && saved.taken_over()) metrics::Takeovers().Increment();
   LK_ASSIGN_OR_RETURN(const stored::AnswerList answers, store::ReadAnswers(connection, saved.key));
   LK_ASSIGN_OR_RETURN(std::vector<uint64_t> marks, store::ReadMarks(connection, saved.key));
@@ -77,8 +84,8 @@ absl::StatusOr<Location> Loader::Load(postgres::Connection& connection, store::S
                                          home_.surroundings.settings, home_.answer_bytes);
   // A restore has opened it again since its lease was read.
   if (!claimed && !ledger->finished()) return NotOwner();
-  return Location{std::make_shared<HostedFight>(home_.surroundings, std::move(ledger), claimed_at,
-                                                std::move(place))};
+  return Location{
+      std::make_shared<HostedFight>(home_.surroundings, std::move(ledger), claimed_at, std::move(place))};
 }
 
 absl::StatusOr<bool> Loader::ClaimUnowned(postgres::Connection& connection, const store::Owner& self) {

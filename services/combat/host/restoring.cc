@@ -50,7 +50,8 @@ absl::StatusOr<Fight> RestoreOrRepair(postgres::Connection& connection, Definiti
     return absl::DataLossError("it was ended while it was set aside");
   LK_ASSIGN_OR_RETURN(const bool repaired, store::Repair(connection, saved, fight->status()));
   if (!repaired) return NotOwner();
-  LogWarning(FightName(saved.key) + (restored.ok() ? " can be loaded again" : " was rebuilt from its recording"));
+  LogWarning(FightName(saved.key) +
+             (restored.ok() ? " can be loaded again" : " was rebuilt from its recording"));
   return fight;
 }
 
@@ -61,8 +62,8 @@ bool IsDamage(const absl::Status& status) {
          TokenOf(status) == "STORED_BOSS_INVALID";
 }
 
-absl::StatusOr<Fight> RebuildSave(postgres::Connection& connection, std::shared_ptr<const Definition> definition,
-                                  store::SavedFight& saved) {
+absl::StatusOr<Fight> RebuildSave(postgres::Connection& connection,
+                                  std::shared_ptr<const Definition> definition, store::SavedFight& saved) {
   LK_ASSIGN_OR_RETURN(store::WholeRecording whole, store::ReadWholeRecording(connection, saved.key));
   if (!whole.damaged.empty())
     return absl::DataLossError(absl::StrCat("revision ", *whole.damaged.begin(), " cannot be read"));

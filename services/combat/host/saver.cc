@@ -15,7 +15,9 @@ constexpr absl::Duration kWaitForCompany = absl::Milliseconds(40);
 
 }  // namespace
 
-Saver::Saver(const postgres::Database& database, absl::Duration lease, std::function<void(const store::Key&)> on_wanted) : lease_(lease), on_wanted_(std::move(on_wanted)) {
+Saver::Saver(const postgres::Database& database, absl::Duration lease,
+             std::function<void(const store::Key&)> on_wanted)
+    : lease_(lease), on_wanted_(std::move(on_wanted)) {
   for (int i = 0; i < kSaverThreads; ++i) {
     threads_.emplace_back([this, database] {
       postgres::Connection connection(database);

@@ -17,7 +17,8 @@ namespace lairkeep::combat::host {
 class Saver {
  public:
   // `on_wanted` is told of each fight that an erasure waits for.
-  Saver(const postgres::Database& database, absl::Duration lease, std::function<void(const store::Key&)> on_wanted);
+  Saver(const postgres::Database& database, absl::Duration lease,
+        std::function<void(const store::Key&)> on_wanted);
   // Saves that are still queued are dropped.
   ~Saver();
 

@@ -36,7 +36,7 @@ struct Settings {
   size_t max_answer_bytes = 512 << 20;
   size_t max_recording_bytes = 128 << 20;
   size_t max_event_bytes = 512 << 20;  // Of one fight, which is then abandoned.
-  int tick_threads = 2;  // For each clock.
+  int tick_threads = 2;                // For each clock.
   int database_workers = 4;
 };
 

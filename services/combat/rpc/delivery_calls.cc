@@ -45,8 +45,8 @@ void LogChange(const Request& request, const v1::Delivery& before, absl::string_
 absl::Status Change(postgres::Connection& connection, host::InventoryClient& /*inventory*/,
                     const v1::RetryDeliveryRequest& request, v1::RetryDeliveryResponse& response) {
   bool forced = false;
-  LK_RETURN_IF_ERROR(
-      WithDelivery(connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) -> absl::Status {
+  LK_RETURN_IF_ERROR(WithDelivery(
+      connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) -> absl::Status {
         const std::string& error = queued.delivery.last_error();
         forced = request.force() && queued.sent_without_key_at;
         if (queued.sent_without_key_at && !forced && absl::StartsWith(error, "REQUEST_TOO_OLD:"))
@@ -70,15 +70,16 @@ absl::Status Change(postgres::Connection& connection, host::InventoryClient& inv
   }));
   const std::string& owner_id = request.owner_id().empty() ? before.loot().player_id() : request.owner_id();
   LK_RETURN_IF_ERROR(inventory.CheckOwner(RealmOrDefault(request.realm()), owner_id, request.inventory_id()));
-  LK_RETURN_IF_ERROR(
-      WithDelivery(connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) -> absl::Status {
+  LK_RETURN_IF_ERROR(WithDelivery(
+      connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) -> absl::Status {
         LK_RETURN_IF_ERROR(CheckRedirectable(queued));
         v1::Delivery& delivery = queued.delivery;
         delivery.mutable_loot()->set_inventory_id(request.inventory_id());
         delivery.set_owner_id(owner_id == delivery.loot().player_id() ? "" : owner_id);
         delivery.set_inventory_request_id(OrderedId());
         LK_RETURN_IF_ERROR(store::Readdress(connection, key.realm, delivery));
-        LK_ASSIGN_OR_RETURN(*response.mutable_delivery(), store::Requeue(connection, key, /*forget_doubt=*/false));
+        LK_ASSIGN_OR_RETURN(*response.mutable_delivery(),
+                            store::Requeue(connection, key, /*forget_doubt=*/false));
         return absl::OkStatus();
       }));
   LogChange(request, before, " was redirected to inventory " + Quoted(request.inventory_id()));
@@ -88,10 +89,11 @@ absl::Status Change(postgres::Connection& connection, host::InventoryClient& inv
 absl::Status Change(postgres::Connection& connection, host::InventoryClient& /*inventory*/,
                     const v1::DiscardDeliveryRequest& request, v1::DiscardDeliveryResponse& response) {
   LK_RETURN_IF_ERROR(CheckLogged(request));
-  LK_RETURN_IF_ERROR(WithDelivery(connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) {
-    *response.mutable_delivery() = queued.delivery;
-    return store::RemoveDelivery(connection, key);
-  }));
+  LK_RETURN_IF_ERROR(
+      WithDelivery(connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) {
+        *response.mutable_delivery() = queued.delivery;
+        return store::RemoveDelivery(connection, key);
+      }));
   LogChange(request, response.delivery(), " was discarded");
   return absl::OkStatus();
 }

@@ -81,15 +81,19 @@ absl::Status Handlers::Write(const CallPtr& call, const Request& request, Respon
   return AtFight(call, request, !request.request_id().empty(), local, std::move(if_set_aside));
 }
 
-void Handlers::EndSetAside(const CallPtr& call, const std::string& encounter_id, v1::EndEncounterResponse& response) {
-  const auto end = [key = store::Key{call->realm, encounter_id}, &response](postgres::Connection& connection) {
+void Handlers::EndSetAside(const CallPtr& call, const std::string& encounter_id,
+                           v1::EndEncounterResponse& response) {
+  const auto end = [key = store::Key{call->realm, encounter_id},
+                    &response](postgres::Connection& connection) {
     auto ended = store::EndSetAside(connection, key);
     if (!ended.ok()) return ContentionAsOutage(ended.status());
     if (!ended->has_value()) return host::NotOwner();
     const v1::Encounter& encounter = *response.mutable_encounter() = **std::move(ended);
-    return encounter.status() == v1::ENCOUNTER_STATUS_ENDED ? absl::OkStatus() : sim::EncounterOver(encounter.status());
+    return encounter.status() == v1::ENCOUNTER_STATUS_ENDED ? absl::OkStatus()
+                                                            : sim::EncounterOver(encounter.status());
   };
-  if (const absl::Status queued = FinishOnWorker(call, host_.workers(), end); !queued.ok()) call->Finish(queued);
+  if (const absl::Status queued = FinishOnWorker(call, host_.workers(), end); !queued.ok())
+    call->Finish(queued);
 }
 
 absl::Status Handlers::FromDatabase(const CallPtr& call,
@@ -163,9 +167,10 @@ absl::Status Handlers::ChangeDelivery(const CallPtr& call, const Request& reques
 absl::Status Handlers::ErasePlayer(const CallPtr& call, const v1::ErasePlayerRequest& request,
                                    v1::ErasePlayerResponse& response) {
   LK_RETURN_IF_ERROR(FirstError({CheckId("player_id", request.player_id()), CheckLogged(request)}));
-  return FinishOnWorker(call, host_.eraser().worker(), [this, &request, &response](postgres::Connection& connection) {
-    return ContentionAsOutage(host_.eraser().Erase(connection, request, response));
-  });
+  return FinishOnWorker(call, host_.eraser().worker(),
+                        [this, &request, &response](postgres::Connection& connection) {
+                          return ContentionAsOutage(host_.eraser().Erase(connection, request, response));
+                        });
 }
 
 void Handlers::AddRoutes(Routes& routes) {

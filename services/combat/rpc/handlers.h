@@ -22,7 +22,8 @@ class Handlers {
   absl::Status ListEvents(const CallPtr& call, const v1::ListEventsRequest& request,
                           v1::ListEventsResponse& response);
   absl::Status PutBoss(const CallPtr& call, const v1::PutBossRequest& request, v1::PutBossResponse& response);
-  absl::Status ErasePlayer(const CallPtr& call, const v1::ErasePlayerRequest& request, v1::ErasePlayerResponse& response);
+  absl::Status ErasePlayer(const CallPtr& call, const v1::ErasePlayerRequest& request,
+                           v1::ErasePlayerResponse& response);
   template <typename Request, typename Response>
   absl::Status ChangeDelivery(const CallPtr& call, const Request& request, Response& response);
   template <typename Request, typename Response>
@@ -32,7 +33,8 @@ class Handlers {
 
   // Has `local` run in the replica that holds the fight.
   template <typename Request>
-  absl::Status AtFight(const CallPtr& call, const Request& request, bool repeatable, UnaryCall::Local local, std::function<void()> if_set_aside = nullptr);
+  absl::Status AtFight(const CallPtr& call, const Request& request, bool repeatable, UnaryCall::Local local,
+                       std::function<void()> if_set_aside = nullptr);
   void EndSetAside(const CallPtr& call, const std::string& encounter_id, v1::EndEncounterResponse& response);
   absl::Status FromDatabase(const CallPtr& call, std::function<absl::Status(postgres::Connection&)> job);
 

@@ -14,7 +14,8 @@ namespace {
 
 std::string OnlyTheToken(absl::string_view reason) {
   const absl::Status status = absl::UnknownError(reason);
-  return TokenOf(status).empty() ? "" : absl::StrCat(TokenOf(status), ": only a game server is told the details");
+  return TokenOf(status).empty() ? ""
+                                 : absl::StrCat(TokenOf(status), ": only a game server is told the details");
 }
 
 void Hide(const std::string& player_id, v1::Encounter& encounter) {

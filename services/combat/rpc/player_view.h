@@ -12,8 +12,8 @@
 
 namespace lairkeep::combat::rpc {
 
-// Takes out of the reply's views, events and verdicts: the AI actors' minds, unless the fight has show_ai; other
-// players' inventories; and what Inventory said.
+// Takes out of the reply's views, events and verdicts: the AI actors' minds, unless the fight has show_ai;
+// other players' inventories; and what Inventory said.
 void HideFrom(const std::string& player_id, google::protobuf::Message& reply);
 
 // A player learns neither that a fight once existed, nor what a boss file, another replica, the database or

@@ -50,9 +50,10 @@ absl::Status Check(const v1::WatchEncounterRequest& request) {
 
 absl::Status Check(const v1::PutBossRequest& request) {
   if (RealmOrDefault(request.realm()) != RealmOrDefault("")) {
-    return InvalidField("realm", absl::StrCat("is ", Quoted(request.realm()),
-                                              ", but all realms share the bosses, so this would change the fights "
-                                              "of each; give the boss another id, or use another deployment"));
+    return InvalidField("realm",
+                        absl::StrCat("is ", Quoted(request.realm()),
+                                     ", but all realms share the bosses, so this would change the fights "
+                                     "of each; give the boss another id, or use another deployment"));
   }
   LK_RETURN_IF_ERROR(CheckOptionalId("request_id", request.request_id()));
   LK_RETURN_IF_ERROR(CheckText("file_name", request.file_name(), host::kMaxFileNameBytes));

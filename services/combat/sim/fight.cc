@@ -91,7 +91,9 @@ bool Fight::HasPlayer(absl::string_view player_id) const {
   return sim::IsPlayer(sim::ActorNamed(*state_, player_id));
 }
 
-int32_t Fight::PlayerNumber(absl::string_view player_id) const { return sim::PlayerNamed(*state_, player_id); }
+int32_t Fight::PlayerNumber(absl::string_view player_id) const {
+  return sim::PlayerNamed(*state_, player_id);
+}
 
 std::vector<ItemUse> Fight::PendingItemUses() const {
   const Definition& definition = *state_->definition;

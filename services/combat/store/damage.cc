@@ -21,7 +21,8 @@ constexpr Statement kSetAside{
     " closed_at = coalesce(closed_at, " LK_TIME("$6") "),"
     " lease_length = " LK_MILLIS("$5") ", lease_until = now() + " LK_MILLIS("$5") LK_THIS_SAVE};
 constexpr Statement kEndSetAside{
-    "UPDATE combat.encounters SET status = 6, epoch = epoch + 1, revision = revision + 1" LK_THIS_FIGHT " AND status = 7"};
+    "UPDATE combat.encounters SET status = 6, epoch = epoch + 1, revision = revision + 1" LK_THIS_FIGHT
+    " AND status = 7"};
 constexpr Statement kReadSetAside{
     "SELECT boss_id, boss_version, clock, status, tick, epoch FROM combat.encounters" LK_THIS_FIGHT
     " AND damage <> ''"};
@@ -30,8 +31,9 @@ constexpr Statement kReadSetAside{
 
 absl::StatusOr<bool> Repair(postgres::Connection& connection, const SavedFight& saved,
                             v1::EncounterStatus status) {
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Write(kRepair, {saved.key.realm, saved.key.id, saved.revision,
-                                                                  saved.state.SerializeAsString(), status}));
+  LK_ASSIGN_OR_RETURN(const Rows rows,
+                      connection.Write(kRepair, {saved.key.realm, saved.key.id, saved.revision,
+                                                 saved.state.SerializeAsString(), status}));
   return rows.affected() == 1;
 }
 

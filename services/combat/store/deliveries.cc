@@ -13,8 +13,9 @@ constexpr Statement kListDue{
     "(SELECT realm, id FROM combat.deliveries WHERE due_at <= now() ORDER BY due_at LIMIT $2::bigint) UNION ALL"
     " (SELECT realm, id FROM combat.deliveries WHERE due_at > now() + " LK_MILLIS("$1") " LIMIT $2::bigint)"
     " LIMIT $2::bigint"};
-constexpr Statement kLockDue{"SELECT id FROM combat.deliveries" LK_THESE_DELIVERIES
-                             " AND due_at NOT BETWEEN now() AND now() + " LK_MILLIS("$3") " FOR UPDATE SKIP LOCKED"};
+constexpr Statement kLockDue{
+    "SELECT id FROM combat.deliveries" LK_THESE_DELIVERIES
+    " AND due_at NOT BETWEEN now() AND now() + " LK_MILLIS("$3") " FOR UPDATE SKIP LOCKED"};
 constexpr Statement kBeginAttempts{
     "UPDATE combat.deliveries SET attempts = attempts + 1, in_doubt = true,"
     " due_at = now() + " LK_MILLIS("$3") LK_THESE_DELIVERIES " RETURNING " LK_DELIVERY};
@@ -26,7 +27,8 @@ constexpr Statement kRecordFailure{
 constexpr Statement kPark{"UPDATE combat.deliveries SET due_at = NULL" LK_THIS_DELIVERY};
 constexpr Statement kCountUndelivered{
     "SELECT count(due_at), count(*) - count(due_at),"
-    " floor(1000 * extract(epoch FROM min(queued_at) FILTER (WHERE due_at IS NOT NULL))) FROM combat.deliveries"};
+    " floor(1000 * extract(epoch FROM min(queued_at) FILTER (WHERE due_at IS NOT NULL))) FROM "
+    "combat.deliveries"};
 
 }  // namespace
 
@@ -40,11 +42,14 @@ absl::StatusOr<std::map<std::string, std::vector<std::string>>> ListDue(postgres
 absl::StatusOr<std::vector<QueuedDelivery>> BeginAttempts(postgres::Connection& connection,
                                                           const std::string& realm,
                                                           const std::vector<std::string>& ids,
-                                                          absl::Duration longest_pause, absl::Duration lease) {
+                                                          absl::Duration longest_pause,
+                                                          absl::Duration lease) {
   std::vector<QueuedDelivery> taken;
   LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
-    LK_ASSIGN_OR_RETURN(const Rows due, connection.Run(kLockDue, {realm, TextArray(ids), Millis(longest_pause)}));
-    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kBeginAttempts, {realm, TextArray(due), Millis(lease)}));
+    LK_ASSIGN_OR_RETURN(const Rows due,
+                        connection.Run(kLockDue, {realm, TextArray(ids), Millis(longest_pause)}));
+    LK_ASSIGN_OR_RETURN(const Rows rows,
+                        connection.Run(kBeginAttempts, {realm, TextArray(due), Millis(lease)}));
     for (const Row row : rows) taken.push_back(ToDelivery(row));
     return absl::OkStatus();
   }));
@@ -62,9 +67,10 @@ absl::StatusOr<bool> RecordFailure(postgres::Connection& connection, const std::
   LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
     LK_ASSIGN_OR_RETURN(
         const Rows rows,
-        connection.Run(kRecordFailure, {realm, delivery.delivery_id(), delivery.inventory_request_id(),
-                                        failure.next_request_id, failure.error, int64_t{failure.refused},
-                                        Millis(failure.pause), Micros(connection.now() - failure.park_after)}));
+        connection.Run(kRecordFailure,
+                       {realm, delivery.delivery_id(), delivery.inventory_request_id(),
+                        failure.next_request_id, failure.error, int64_t{failure.refused},
+                        Millis(failure.pause), Micros(connection.now() - failure.park_after)}));
     if (rows.empty()) return absl::OkStatus();
     parked = failure.park_after == absl::ZeroDuration() || (rows[0].Bool(0) && !connection.clock_jumped());
     return parked ? connection.Run(kPark, {realm, delivery.delivery_id()}).status() : absl::OkStatus();

@@ -23,7 +23,8 @@ absl::StatusOr<std::map<std::string, std::vector<std::string>>> ListDue(postgres
                                                                         absl::Duration longest_pause,
                                                                         int64_t limit);
 
-// Takes those of `ids` that are still due, damaged ones too, for an attempt. They come due again after `lease`.
+// Takes those of `ids` that are still due, damaged ones too, for an attempt. They come due again after
+// `lease`.
 absl::StatusOr<std::vector<QueuedDelivery>> BeginAttempts(postgres::Connection& connection,
                                                           const std::string& realm,
                                                           const std::vector<std::string>& ids,

@@ -9,13 +9,15 @@ namespace {
 constexpr Statement kListDeliveries{"SELECT " LK_DELIVERY
                                     " FROM combat.deliveries WHERE realm = $1::text AND id > $2::text"
                                     " AND ($3::bigint = 0 OR due_at IS NULL) ORDER BY id LIMIT $4::bigint"};
-constexpr Statement kLockDelivery{"SELECT " LK_DELIVERY " FROM combat.deliveries" LK_THIS_DELIVERY " FOR UPDATE"};
-constexpr Statement kRequeue{
-    "UPDATE combat.deliveries SET attempts = 0, queued_at = " LK_TIME("$3") ", due_at = now(),"
-    " sent_without_key_at = CASE WHEN $4::bigint = 0 THEN sent_without_key_at END" LK_THIS_DELIVERY
-    " RETURNING " LK_DELIVERY};
+constexpr Statement kLockDelivery{"SELECT " LK_DELIVERY " FROM combat.deliveries" LK_THIS_DELIVERY
+                                  " FOR UPDATE"};
+constexpr Statement kRequeue{"UPDATE combat.deliveries SET attempts = 0, queued_at = " LK_TIME(
+    "$3") ", due_at = now(),"
+          " sent_without_key_at = CASE WHEN $4::bigint = 0 THEN sent_without_key_at END" LK_THIS_DELIVERY
+          " RETURNING " LK_DELIVERY};
 constexpr Statement kReaddress{
-    "UPDATE combat.deliveries SET delivery = $3::bytea, request_id = $4::text, last_error = ''" LK_THIS_DELIVERY};
+    "UPDATE combat.deliveries SET delivery = $3::bytea, request_id = $4::text, last_error = "
+    "''" LK_THIS_DELIVERY};
 constexpr Statement kRemoveDelivery{"DELETE FROM combat.deliveries" LK_THIS_DELIVERY};
 
 }  // namespace
@@ -42,9 +44,11 @@ absl::StatusOr<v1::Delivery> Requeue(postgres::Connection& connection, const Key
   return ToDelivery(rows[0]).delivery;
 }
 
-absl::Status Readdress(postgres::Connection& connection, const std::string& realm, const v1::Delivery& delivery) {
+absl::Status Readdress(postgres::Connection& connection, const std::string& realm,
+                       const v1::Delivery& delivery) {
   return connection
-      .Run(kReaddress, {realm, delivery.delivery_id(), StoredPartOf(delivery), delivery.inventory_request_id()})
+      .Run(kReaddress,
+           {realm, delivery.delivery_id(), StoredPartOf(delivery), delivery.inventory_request_id()})
       .status();
 }
 

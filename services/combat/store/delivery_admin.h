@@ -21,7 +21,8 @@ absl::StatusOr<std::optional<QueuedDelivery>> LockDelivery(postgres::Connection&
 absl::StatusOr<v1::Delivery> Requeue(postgres::Connection& connection, const Key& key, bool forget_doubt);
 
 // Stores its `loot`, `owner_id` and `inventory_request_id`, and forgets its last error.
-absl::Status Readdress(postgres::Connection& connection, const std::string& realm, const v1::Delivery& delivery);
+absl::Status Readdress(postgres::Connection& connection, const std::string& realm,
+                       const v1::Delivery& delivery);
 
 absl::Status RemoveDelivery(postgres::Connection& connection, const Key& key);
 

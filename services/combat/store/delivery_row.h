@@ -5,9 +5,9 @@
 #include "combat/store/deliveries.h"
 
 // Times come as numbers, because Citus allows no to_char() in RETURNING.
-#define LK_DELIVERY                                                                                     \
-  "id, delivery, attempts, last_error, due_at IS NULL, in_doubt, request_id,"                           \
-  " floor(extract(epoch FROM created_at AT TIME ZONE 'UTC')),"                                          \
+#define LK_DELIVERY                                                           \
+  "id, delivery, attempts, last_error, due_at IS NULL, in_doubt, request_id," \
+  " floor(extract(epoch FROM created_at AT TIME ZONE 'UTC')),"                \
   " floor(extract(epoch FROM sent_without_key_at AT TIME ZONE 'UTC'))"
 #define LK_THIS_DELIVERY " WHERE realm = $1::text AND id = $2::text"
 

@@ -14,9 +14,10 @@ constexpr Statement kInsertRealm{"INSERT INTO combat.realms VALUES ($1::text) ON
 constexpr Statement kUseId{"INSERT INTO combat.used_ids VALUES ($1::text, $2::text) ON CONFLICT DO NOTHING"};
 constexpr Statement kInsertEncounter{
     "INSERT INTO combat.encounters (realm, encounter_id, boss_id, boss_version, clock, opening, lease_holder,"
-    " owner_address, lease_length, lease_until, status, state, result, created_at) VALUES ($1::text, $2::text,"
-    " $3::text, $4::bigint, $5::bigint, $6::bytea, $7::text, $8::text, " LK_MILLIS("$9") ", now() + " LK_MILLIS(
-        "$9") ", $10::bigint, $11::bytea, $12::bytea, " LK_TIME("$13") ")"};
+    " owner_address, lease_length, lease_until, status, state, result, created_at) VALUES ($1::text, "
+    "$2::text,"
+    " $3::text, $4::bigint, $5::bigint, $6::bytea, $7::text, $8::text, " LK_MILLIS(
+        "$9") ", now() + " LK_MILLIS("$9") ", $10::bigint, $11::bytea, $12::bytea, " LK_TIME("$13") ")"};
 constexpr Statement kInsertFirstAnswer{
     "INSERT INTO combat.answers VALUES ($1::text, $2::text, 0, $3::bytea, " LK_TIME("$4") ")"};
 constexpr Statement kListEncounters{
@@ -49,7 +50,8 @@ absl::StatusOr<bool> IdIsUsed(postgres::Connection& connection, const Key& key) 
 }
 
 absl::StatusOr<bool> InsertEncounter(postgres::Connection& connection, const Owner& owner,
-                                     const NewEncounter& encounter, absl::FunctionRef<stored::AnswerList(int64_t first_epoch)> answers) {
+                                     const NewEncounter& encounter,
+                                     absl::FunctionRef<stored::AnswerList(int64_t first_epoch)> answers) {
   const std::string& realm = encounter.key.realm;
   const std::string& id = encounter.key.id;
   const v1::Setup& setup = encounter.opening.setup();
@@ -60,13 +62,14 @@ absl::StatusOr<bool> InsertEncounter(postgres::Connection& connection, const Own
     inserted = used.affected() == 1;
     if (!inserted) return absl::OkStatus();
     const int64_t now = Micros(connection.now());
-    LK_RETURN_IF_ERROR(connection
-                           .Run(kInsertEncounter,
-                                {realm, id, setup.boss_id(), encounter.boss_version, setup.clock(),
-                                 encounter.opening.SerializeAsString(), owner.id, owner.address,
-                                 Millis(owner.lease), encounter.result.status(),
-                                 encounter.state.SerializeAsString(), encounter.result.SerializeAsString(), now})
-                           .status());
+    LK_RETURN_IF_ERROR(
+        connection
+            .Run(kInsertEncounter,
+                 {realm, id, setup.boss_id(), encounter.boss_version, setup.clock(),
+                  encounter.opening.SerializeAsString(), owner.id, owner.address, Millis(owner.lease),
+                  encounter.result.status(), encounter.state.SerializeAsString(),
+                  encounter.result.SerializeAsString(), now})
+            .status());
     const std::string first = answers(std::max<int64_t>(1, connection.generation())).SerializeAsString();
     return connection.Run(kInsertFirstAnswer, {realm, id, first, now}).status();
   }));

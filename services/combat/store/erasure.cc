@@ -6,9 +6,10 @@
 #include "combat/store/pruning.h"
 #include "common/base/status.h"
 
-#define LK_PUT_PARTS(table, position)                                                                     \
-  "INSERT INTO " table " SELECT r.realm, $2::text, t.* FROM combat.realms r,"                             \
-  " unnest($3::bigint[], $4::bytea[]) t WHERE r.realm = $1::text"                                         \
+#define LK_PUT_PARTS(table, position)                             \
+  "INSERT INTO " table                                            \
+  " SELECT r.realm, $2::text, t.* FROM combat.realms r,"          \
+  " unnest($3::bigint[], $4::bytea[]) t WHERE r.realm = $1::text" \
   " ON CONFLICT (realm, encounter_id, " position ") DO UPDATE SET part = excluded.part"
 
 namespace lairkeep::combat::store {
@@ -75,7 +76,8 @@ absl::StatusOr<SearchPage> SearchDeliveries(postgres::Connection& connection, co
 
 absl::StatusOr<bool> ReserveFight(postgres::Connection& connection, const Key& key) {
   LK_RETURN_IF_ERROR(connection.Run(kReserveFight, {key.realm, key.id}).status());
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kIsIdle, {key.realm, key.id, Micros(connection.now())}));
+  LK_ASSIGN_OR_RETURN(const Rows rows,
+                      connection.Run(kIsIdle, {key.realm, key.id, Micros(connection.now())}));
   return rows.empty() || rows[0].Bool(0);
 }
 
@@ -93,12 +95,14 @@ absl::Status PartWriter::Flush() {
   const Array positions = std::exchange(positions_, Array::OfBigint());
   const Array parts = std::exchange(parts_, Array::OfBytes());
   if (positions.size() == 0) return absl::OkStatus();
-  return connection_.Run(kPutParts[static_cast<int>(table_)], {key_.realm, key_.id, positions, parts}).status();
+  return connection_.Run(kPutParts[static_cast<int>(table_)], {key_.realm, key_.id, positions, parts})
+      .status();
 }
 
 absl::Status ReplaceFight(postgres::Connection& connection, const Key& key, const RewrittenFight& fight) {
   return connection
-      .Run(kReplaceFight, {key.realm, key.id, fight.opening, fight.state, fight.result, connection.generation()})
+      .Run(kReplaceFight,
+           {key.realm, key.id, fight.opening, fight.state, fight.result, connection.generation()})
       .status();
 }
 

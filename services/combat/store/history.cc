@@ -24,7 +24,8 @@ constexpr int64_t kPartBytesPerRead = 4 << 20;
 constexpr Statement kReadEvents{LK_PARTS_FROM("combat.events", "last_sequence")};
 constexpr Statement kReadCommands{LK_PARTS_FROM("combat.recording_parts", "revision")};
 constexpr Statement kReadAnswerParts{LK_PARTS_FROM("combat.answers", "revision")};
-constexpr Statement kReadAnswers{"SELECT part, revision FROM combat.answers" LK_THIS_FIGHT " ORDER BY revision"};
+constexpr Statement kReadAnswers{"SELECT part, revision FROM combat.answers" LK_THIS_FIGHT
+                                 " ORDER BY revision"};
 constexpr Statement kReadOpening{"SELECT opening FROM combat.encounters" LK_THIS_FIGHT};
 constexpr Statement kReadRecordingFrame{
     "SELECT e.result, e.opening, CASE WHEN $3::bigint = 0 THEN b.text END FROM combat.encounters e"
@@ -32,7 +33,8 @@ constexpr Statement kReadRecordingFrame{
     " WHERE e.realm = $1::text AND e.encounter_id = $2::text"};
 
 std::string PlaceOf(const Key& key, absl::string_view position, int64_t number) {
-  return absl::StrCat("encounter ", Quoted(key.id), " of realm ", Quoted(key.realm), ", ", position, " ", number);
+  return absl::StrCat("encounter ", Quoted(key.id), " of realm ", Quoted(key.realm), ", ", position, " ",
+                      number);
 }
 
 // Adds the saves that fit, and says where it stopped if more may follow.
@@ -96,8 +98,9 @@ absl::Status ForEachPart(postgres::Connection& connection, const Key& key, Parts
                          absl::FunctionRef<absl::Status(int64_t position, const std::string& part)> visit) {
   const Statement* const by_table[] = {&kReadCommands, &kReadEvents, &kReadAnswerParts};
   for (int64_t from = 0;;) {
-    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(*by_table[static_cast<int>(table)],
-                                                        {key.realm, key.id, from, kPartBytesPerRead, kMaxSavesPerPage}));
+    LK_ASSIGN_OR_RETURN(const Rows rows,
+                        connection.Run(*by_table[static_cast<int>(table)],
+                                       {key.realm, key.id, from, kPartBytesPerRead, kMaxSavesPerPage}));
     if (rows.empty()) return absl::OkStatus();
     for (const Row row : rows) LK_RETURN_IF_ERROR(visit(row.Int(0), row.Bytes(1)));
     from = rows[rows.size() - 1].Int(0) + 1;

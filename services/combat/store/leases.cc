@@ -3,8 +3,9 @@
 #include "combat/store/columns.h"
 #include "common/base/status.h"
 
-#define LK_SAVED_FIGHT \
-  "encounter_id, boss_id, boss_version, epoch, intact_epoch, skipped_to, skipped_from, revision, state, damage, " LK_IS_CLOSED
+#define LK_SAVED_FIGHT                                                                                    \
+  "encounter_id, boss_id, boss_version, epoch, intact_epoch, skipped_to, skipped_from, revision, state, " \
+  "damage, " LK_IS_CLOSED
 
 namespace lairkeep::combat::store {
 namespace {
@@ -40,7 +41,8 @@ SavedFight ToSavedFight(const std::string& realm, const Row& row) {
                    .epoch = row.Int(3),
                    .history = {row.Int(4), row.Int(5), row.Int(6)},
                    .revision = row.Int(7),
-                   .set_aside = !row.View(9).empty(), .closed = row.Bool(10)};
+                   .set_aside = !row.View(9).empty(),
+                   .closed = row.Bool(10)};
   if (!MergeColumn(row, 8, fight.state).ok()) fight.state.Clear();
   return fight;
 }
@@ -55,7 +57,8 @@ bool EpochHistory::Continues(int64_t epoch, int64_t sequence) const {
 absl::StatusOr<std::optional<Lease>> ReadLease(postgres::Connection& connection, const Key& key) {
   LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadLease, {key.realm, key.id}));
   if (rows.empty()) return std::nullopt;
-  return Lease{rows[0].Text(0), rows[0].Text(1), absl::Milliseconds(rows[0].Int(2)), rows[0].Bool(3), rows[0].Int(4), rows[0].Text(5)};
+  return Lease{rows[0].Text(0), rows[0].Text(1), absl::Milliseconds(rows[0].Int(2)),
+               rows[0].Bool(3), rows[0].Int(4),  rows[0].Text(5)};
 }
 
 absl::StatusOr<std::map<std::string, std::vector<std::string>>> ListUnowned(postgres::Connection& connection,
@@ -74,8 +77,10 @@ absl::StatusOr<std::vector<SavedFight>> Claim(postgres::Connection& connection, 
       ids.clear();
       for (const Row row : locked) ids.push_back(row.Text(0));
     }
-    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kClaim, {realm, TextArray(ids), owner.id,
-                                                                 owner.address, Millis(owner.lease), connection.generation(), Micros(connection.now())}));
+    LK_ASSIGN_OR_RETURN(
+        const Rows rows,
+        connection.Run(kClaim, {realm, TextArray(ids), owner.id, owner.address, Millis(owner.lease),
+                                connection.generation(), Micros(connection.now())}));
     for (const Row row : rows) fights.push_back(ToSavedFight(realm, row));
     return absl::OkStatus();
   }));

@@ -44,7 +44,8 @@ struct EpochHistory {
 struct SavedFight {
   // Whether this epoch began without a handover from the one before.
   bool taken_over() const {
-    return epoch > 1 && (epoch == history.intact || (epoch == history.skipped_to && history.skipped_from == 0 && revision > 0));
+    return epoch > 1 && (epoch == history.intact ||
+                         (epoch == history.skipped_to && history.skipped_from == 0 && revision > 0));
   }
 
   Key key;
@@ -66,8 +67,8 @@ absl::StatusOr<std::map<std::string, std::vector<std::string>>> ListUnowned(post
 
 enum class IfLocked { kWait, kSkip };
 
-// Takes, under a new epoch, those of the fights that are not closed or reserved, and have no live lease but the
-// owner's own.
+// Takes, under a new epoch, those of the fights that are not closed or reserved, and have no live lease but
+// the owner's own.
 absl::StatusOr<std::vector<SavedFight>> Claim(postgres::Connection& connection, const Owner& owner,
                                               const std::string& realm, std::vector<std::string> ids,
                                               IfLocked if_locked);

@@ -25,7 +25,7 @@ constexpr Statement kLockOldEncounter{"SELECT FROM combat.encounters" LK_THIS_FI
 constexpr Statement kDeleteFight[] = {{"DELETE FROM combat.encounters" LK_THIS_FIGHT},
                                       {"DELETE FROM combat.recording_parts" LK_THIS_FIGHT},
                                       {"DELETE FROM combat.request_ids" LK_THIS_FIGHT},
-{"DELETE FROM combat.events" LK_THIS_FIGHT}};
+                                      {"DELETE FROM combat.events" LK_THIS_FIGHT}};
 constexpr Statement kDeleteAnswers{
     "DELETE FROM combat.answers WHERE realm = $1::text AND encounter_id = ANY($2::text[])"
     " AND saved_at < " LK_TIME("$3")};
@@ -33,9 +33,8 @@ constexpr Statement kDeleteAnswers{
 // Runs `remove` in a transaction, with the time before which things are old, unless the clock has jumped.
 absl::Status RemoveOld(postgres::Connection& connection, absl::Duration age,
                        absl::FunctionRef<absl::Status(int64_t before)> remove) {
-  return connection.Transaction([&] {
-    return connection.clock_jumped() ? absl::OkStatus() : remove(Micros(connection.now() - age));
-  });
+  return connection.Transaction(
+      [&] { return connection.clock_jumped() ? absl::OkStatus() : remove(Micros(connection.now() - age)); });
 }
 
 // An outage ends the round. Any other error is that row's alone.
@@ -85,7 +84,8 @@ absl::StatusOr<bool> PruneAnswers(postgres::Connection& connection, absl::Durati
     if (absl::IsUnavailable(together)) return together;
     if (connection.clock_jumped()) return false;
     if (together.ok()) continue;
-    for (const std::string& id : of_realm.second) LK_RETURN_IF_ERROR(PassOver(remove({id}), realm, id, stuck));
+    for (const std::string& id : of_realm.second)
+      LK_RETURN_IF_ERROR(PassOver(remove({id}), realm, id, stuck));
   }
   return old.size() == kAnswersPerPrune;
 }

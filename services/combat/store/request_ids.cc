@@ -19,7 +19,8 @@ constexpr Statement kReadMarks{"SELECT part, revision FROM combat.request_ids" L
 absl::StatusOr<std::vector<uint64_t>> ReadMarks(postgres::Connection& connection, const Key& key) {
   std::vector<uint64_t> marks;
   for (int64_t revision = 0;;) {
-    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadMarks, {key.realm, key.id, revision, kMarkRowsPerRead}));
+    LK_ASSIGN_OR_RETURN(const Rows rows,
+                        connection.Run(kReadMarks, {key.realm, key.id, revision, kMarkRowsPerRead}));
     for (const Row row : rows) {
       revision = row.Int(1);
       stored::MarkList list;

@@ -4,7 +4,7 @@
 #include "combat/store/columns.h"
 #include "common/base/status.h"
 
-#define LK_APPEND_TO(table, more)                    \
+#define LK_APPEND_TO(table, more)                  \
   "INSERT INTO " table " SELECT r.realm, t.*" more \
   " FROM combat.realms r, unnest($2::text[], $3::bigint[], $4::bytea[]) t WHERE r.realm = $1::text"
 
@@ -14,7 +14,8 @@ namespace {
 // A row that someone else holds must not stall the rest of the batch.
 constexpr Statement kLockForSave{
     "SELECT e.* FROM unnest($2::text[]) t(id), LATERAL (SELECT encounter_id, epoch, revision, " LK_IS_RESERVED
-    " FROM combat.encounters WHERE realm = $1::text AND encounter_id = t.id LIMIT 1 FOR UPDATE SKIP LOCKED) e"};
+    " FROM combat.encounters WHERE realm = $1::text AND encounter_id = t.id LIMIT 1 FOR UPDATE SKIP LOCKED) "
+    "e"};
 constexpr Statement kReadEpoch{"SELECT epoch FROM combat.encounters" LK_THIS_FIGHT};
 constexpr Statement kRenewLeases{
     "UPDATE combat.encounters SET lease_until = now() + " LK_MILLIS("$3") ", lease_skew = now() - " LK_TIME(
@@ -115,7 +116,8 @@ class SaveBatch {
   }
 
   template <typename... More>
-  absl::Status Append(const Statement& statement, int64_t Save::* position, std::string Save::* part, More... more) {
+  absl::Status Append(const Statement& statement, int64_t Save::* position, std::string Save::* part,
+                      More... more) {
     Array ids = Array::OfText();
     Array positions = Array::OfBigint();
     Array parts = Array::OfBytes();

@@ -20,7 +20,9 @@ struct OwedItems {
 struct Save {
   enum Lease { kRenew, kHandOver, kClose };
 
-  size_t bytes() const { return state.size() + commands.size() + events.size() + answers.size() + marks.size(); }
+  size_t bytes() const {
+    return state.size() + commands.size() + events.size() + answers.size() + marks.size();
+  }
 
   Key key;
   int64_t epoch = 0;
@@ -35,7 +37,7 @@ struct Save {
   std::string commands;  // Part of a v1::Recording. This and the next three may be empty.
   std::string events;    // A stored::EventList.
   std::string answers;   // A stored::AnswerList.
-  std::string marks;  // A stored::MarkList.
+  std::string marks;     // A stored::MarkList.
   std::vector<OwedItems> deliveries;
 };
 

@@ -104,14 +104,15 @@ TEST_F(MirrorTest, PrunedHistoryBringsASnapshotAndAWriteAcrossItCountsOnce) {
   EXPECT_THAT(drawn_, ElementsAre("[-, -]", "[1 potion, -]", "[6 potion, -]"));
 }
 
-TEST_F(MirrorTest, AnInventoryThatWentBackInTimeIsShownAsItNowIs) {
+TEST_F(MirrorTest, F_D11_ItDoesNotGoOnWithAnotherInventoryOfTheSameId) {
   Grant(Potions(5));
   Open();
   Disconnect();
   Must(bags_->Call(&BagStub::EraseOwner, "owner_id: 'ann'"));
   CreateBag("inventory_id: 'bag' slot_count: 1");
   inventory_proxy_.Set(Wire::kPass);
-  AwaitShown("[-]");
+  Await([&] { return mirror_->closed(); });
+  EXPECT_EQ(TokenOf(closed_), "INVENTORY_DELETED");
 }
 
 TEST_F(MirrorTest, F_D4_ItFollowsARestoreUnderItsOpenStreamAndSoDoesTheCatalogue) {

@@ -12,8 +12,8 @@ namespace {
 
 using BagStub = test::InventoryCaller::Stub;
 
-postgres::Database NewArenaDatabase() {
-  postgres::Database database = test::NewDatabase("inventory");
+postgres::Database WithArena(postgres::Database database) {
+  Must(postgres::Migrate(database, "inventory"));
   Must(postgres::Migrate(database, "combat"));
   Must(InstallDefaultBosses(database));
   postgres::Connection connection(database, postgres::kPatient);
@@ -42,8 +42,10 @@ SaveBlocker::SaveBlocker(const postgres::Database& database) : connection_(datab
   Must(connection_.Script("BEGIN; SELECT FROM combat.encounters WHERE realm = 'default' FOR UPDATE"));
 }
 
-ArenaTest::ArenaTest()
-    : database_(NewArenaDatabase()),
+ArenaTest::ArenaTest() : ArenaTest(test::NewDatabase("inventory")) {}
+
+ArenaTest::ArenaTest(postgres::Database database)
+    : database_(WithArena(std::move(database))),
       bags_(std::make_unique<test::InventoryReplica>(database_)),
       inventory_address_(bags_->address()),
       database_proxy_(test::DatabasePort()),
@@ -52,6 +54,7 @@ ArenaTest::ArenaTest()
                 .save_interval = absl::Milliseconds(250),
                 .max_wait = absl::Minutes(1),
                 .pause_after = absl::Hours(1),
+                .max_lateness = absl::Hours(1),
                 .tick_threads = 1,
                 .database_workers = 2} {
   CreateBag("inventory_id: 'ann-bag' owner_id: 'ann' initial_items {item_id: 'potion' quantity: 3}");
@@ -77,6 +80,10 @@ void ArenaTest::Cut(test::Proxy& proxy) {
 
 void ArenaTest::CreateBag(const std::string& fields) { Must(bags_->Call(&BagStub::CreateInventory, fields)); }
 
+void ArenaTest::EraseOwner(const std::string& owner_id) {
+  Must(bags_->Call(&BagStub::EraseOwner, "owner_id: '" + owner_id + "'"));
+}
+
 void ArenaTest::PutItem(const std::string& item_id) {
   Must(bags_->Call(&BagStub::PutItems, "items {item_id: '" + item_id + "' max_stack: 1000}"));
 }
@@ -91,6 +98,12 @@ int64_t ArenaTest::Held(const std::string& item_id, const std::string& inventory
 
 void ArenaTest::AwaitDeliveries() {
   EXPECT_TRUE(Eventually([&] { return Is("count(*) = 0 FROM combat.deliveries"); }));
+}
+
+v1::Delivery ArenaTest::AwaitParked(Client& combat) {
+  EXPECT_TRUE(
+      Eventually([&] { return Must(combat.ListDeliveries("only_parked: true")).deliveries_size() == 1; }));
+  return Must(combat.ListDeliveries("only_parked: true")).deliveries(0);
 }
 
 testing::AssertionResult ArenaTest::Replays(const std::string& address, const std::string& encounter_id) {

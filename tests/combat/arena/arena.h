@@ -58,6 +58,7 @@ class SaveBlocker {
 class ArenaTest : public testing::Test {
  protected:
   ArenaTest();
+  explicit ArenaTest(postgres::Database database);
   ~ArenaTest() override;
 
   // With `settings_`. This one reaches the database and Inventory through the proxies.
@@ -68,11 +69,14 @@ class ArenaTest : public testing::Test {
   static void Cut(test::Proxy& proxy);
 
   void CreateBag(const std::string& fields);
+  void EraseOwner(const std::string& owner_id);
   void PutItem(const std::string& item_id);
   // In slots and mailbox together.
   int64_t Held(const std::string& item_id, const std::string& inventory_id = "ann-bag");
   // Waits until nothing more is owed, so that what is held is final.
   void AwaitDeliveries();
+  // Waits until just one is parked.
+  static v1::Delivery AwaitParked(Client& combat);
   bool Is(const std::string& condition) { return test::Sql(database_, "SELECT " + condition) == "t"; }
   // Whether the fight's recording replays to its stored result.
   static testing::AssertionResult Replays(const std::string& address, const std::string& encounter_id = "f");

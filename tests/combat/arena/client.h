@@ -62,6 +62,9 @@ class Client {
   LK_CALL(ListBosses)
   LK_CALL(ListDeliveries)
   LK_CALL(RetryDelivery)
+  LK_CALL(RedirectDelivery)
+  LK_CALL(DiscardDelivery)
+  LK_CALL(ErasePlayer)
 #undef LK_CALL
 
   std::unique_ptr<WatchReader> Watch(const std::string& text = "");

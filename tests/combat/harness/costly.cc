@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-namespace lairkeep::combat::test {
+namespace lairkeep::test {
 namespace {
 
 constexpr char kSummonsAll[] = "tree: {sequence: [{summon: {add: mote, count: 63}}, {wait: 9999}]}\n";
@@ -37,4 +37,4 @@ std::string Crowd(int players) {
   return text;
 }
 
-}  // namespace lairkeep::combat::test
+}  // namespace lairkeep::test

@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace lairkeep::combat::test {
+namespace lairkeep::test {
 
 // It summons 63 adds. On each tick, each runs `nodes` instant nodes, in hundreds, with 8 detect services on
 // every node. Those are on line 4.
@@ -15,4 +15,4 @@ std::string NoisyBoss();
 // The players p1 and up, near the boss, in Protobuf's text form.
 std::string Crowd(int players);
 
-}  // namespace lairkeep::combat::test
+}  // namespace lairkeep::test

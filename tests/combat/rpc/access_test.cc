@@ -43,7 +43,8 @@ std::string Admission(const std::shared_ptr<grpc::Channel>& channel, const std::
 // Written apart from the product's table. A new method must be in neither list, or be added to one on
 // purpose.
 TEST_F(AccessTest, EveryReflectedMethodAdmitsExactlyWhomItShould) {
-  const std::set<std::string> for_admins = {"PutItems", "EraseOwner", "PutBoss"};
+  const std::set<std::string> for_admins = {"PutItems",    "EraseOwner",       "PutBoss",
+                                            "ErasePlayer", "RedirectDelivery", "DiscardDelivery"};
   const std::set<std::string> for_players = {
       "ListItems",   "GetInventory", "ListInventories", "WatchInventory", "ListChanges", "MoveItem",
       "ConsumeItem", "ClaimMailbox", "GetEncounter",    "WatchEncounter", "ListEvents",  "SubmitInputs"};
@@ -114,6 +115,37 @@ TEST_F(AccessTest, APlayerSendsOnlyItsOwnInputsAndOnlyWhereAllowed) {
   Must(game_.CreateEncounter(absl::StrCat(kAnnFights, " encounter_id: 'closed'")));
   EXPECT_TRUE(absl::IsPermissionDenied(
       ann_.SubmitInputs(absl::StrCat(kAnnDrinks, " encounter_id: 'closed'")).status()));
+}
+
+TEST_F(AccessTest, F_L2_APlayerSeesNoMindAndNothingOfAnothersInventory) {
+  CreateBag("inventory_id: 'bob-secret' owner_id: 'bob'");
+  const std::string party =
+      " boss_id: 'grux' clock: CLOCK_MANUAL players {player_id: 'ann' inventory_id: 'ann-bag' position {x: "
+      "200}}"
+      " players {player_id: 'bob' inventory_id: 'bob-secret' health: 5000 position {x: 300}}";
+  Must(game_.CreateEncounter(party));
+  const auto watch = ann_.Watch("pose_rate: 30 full_poses: true");
+  std::string seen = watch->Next().DebugString();
+  Must(
+      game_.StepEncounter("ticks: 200 inputs {kind: INPUT_KIND_USE_ITEM actor_id: 'bob' item_id: 'potion'}"));
+  Must(game_.SubmitInputs("inputs {kind: INPUT_KIND_DAMAGE actor_id: 'ann' target_id: 'boss' amount: 5}"));
+  std::string known = Must(game_.GetEncounter()).DebugString() + Must(game_.ListEvents()).DebugString();
+  seen += Must(ann_.GetEncounter()).DebugString() + Must(ann_.ListEvents()).DebugString() +
+          Must(ann_.ListEvents("after_sequence: 9999")).DebugString();
+  EXPECT_THAT(Must(bob_.ListEvents()).DebugString(), testing::HasSubstr("NOT_ENOUGH_ITEMS"));
+
+  Must(game_.SubmitInputs(Damage("boss", 100'000'000)));
+  for (v1::WatchEncounterResponse message; message.kind() != v1::WATCH_KIND_CLOSING;)
+    seen += (message = watch->Next()).DebugString();
+  for (const char* secret : {"active_path", "blackboard", "threat", "bob-secret", "NOT_ENOUGH_ITEMS"}) {
+    EXPECT_THAT(known, testing::HasSubstr(secret));
+    EXPECT_THAT(seen, testing::Not(testing::HasSubstr(secret)));
+  }
+  EXPECT_THAT(seen, testing::HasSubstr("ann-bag"));
+
+  Must(game_.CreateEncounter("encounter_id: 'open' show_ai: true" + party));
+  Must(game_.StepEncounter("encounter_id: 'open' ticks: 200"));
+  EXPECT_FALSE(ann_.View("encounter_id: 'open'").actors(0).active_path().empty());
 }
 
 TEST_F(AccessTest, APlayerCannotCrowdOutTheGameServer) {

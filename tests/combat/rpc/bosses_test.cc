@@ -27,6 +27,20 @@ TEST_F(BossesTest, ANewVersionIsLiveOnEveryReplicaButARunningFightKeepsItsOwn) {
   EXPECT_EQ(Verdict(second->GetBoss("boss_id: 'dummy' version: 3")), "NOT_FOUND BOSS_NOT_FOUND");
 }
 
+TEST_F(BossesTest, F_D17_APutForOneRealmIsRefusedAndAFightCanPinItsVersion) {
+  const auto combat = Start();
+  EXPECT_THAT(combat->PutBoss("realm: 'staging'" + DummyWith("1000000", "77")).status().ToString(),
+              testing::HasSubstr("all realms share the bosses"));
+  EXPECT_EQ(Must(combat->GetBoss("realm: 'staging' boss_id: 'dummy'")).boss().version(), 1);
+
+  Must(combat->PutBoss("realm: 'default'" + DummyWith("1000000", "77")));
+  EXPECT_EQ(Verdict(combat->CreateEncounter("boss_id: 'dummy' boss_version: 3")), "NOT_FOUND BOSS_NOT_FOUND");
+  Must(combat->CreateEncounter("request_id: 'c' boss_id: 'dummy' boss_version: 1"));
+  EXPECT_EQ(combat->Health("boss"), kDummyHealth);
+  EXPECT_EQ(Verdict(combat->CreateEncounter("request_id: 'c' boss_id: 'dummy' boss_version: 2")),
+            "INVALID_ARGUMENT REQUEST_ID_REUSED");
+}
+
 TEST_F(BossesTest, TheSameTextOrALateRetryMakesNoNewVersion) {
   const auto combat = Start();
   EXPECT_FALSE(Must(combat->PutBoss(BossText(kDummy))).changed());

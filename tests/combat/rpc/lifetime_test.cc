@@ -67,17 +67,6 @@ TEST_F(LifetimeTest, AnEndedFightIsReadableUntilPrunedAndItsIdIsNeverFree) {
   EXPECT_EQ(Must(combat->ListEncounters()).encounters_size(), 1);
 }
 
-TEST_F(LifetimeTest, AFightThatCannotBeRestoredSaysSoAndHarmsNoOther) {
-  auto combat = Start();
-  for (const char* id : {"f", "g"})
-    Must(combat->CreateEncounter(absl::StrCat("encounter_id: '", id, "'", kAnnFights)));
-  combat.reset();
-  test::Sql(database_, "UPDATE combat.encounters SET state = 'junk' WHERE encounter_id = 'f'");
-  combat = Start();
-  EXPECT_EQ(Verdict(combat->GetEncounter()), "DATA_LOSS SAVE_DAMAGED");
-  EXPECT_EQ(combat->View("encounter_id: 'g'").epoch(), 2);
-}
-
 using LimitsTest = ArenaTest;
 
 TEST_F(LimitsTest, AFullReplicaRefusesNewFightsUntilOneEnds) {

@@ -37,8 +37,9 @@ class CallLimitsTest : public ArenaTest {
     auto step = std::async(std::launch::async, [&combat, fight, bytes] {
       EXPECT_EQ(Verdict(PaddedStep(combat, fight + kAnnDrinks, bytes)), "OK");
     });
-    EXPECT_TRUE(Eventually(
-        [&] { return Is("EXISTS (SELECT 1 FROM combat.commands WHERE encounter_id = '" + id + "')"); }));
+    EXPECT_TRUE(Eventually([&] {
+      return Is("EXISTS (SELECT 1 FROM combat.recording_parts WHERE encounter_id = '" + id + "')");
+    }));
     return step;
   }
 };

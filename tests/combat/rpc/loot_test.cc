@@ -1,17 +1,9 @@
-#include "absl/strings/str_replace.h"
 #include "tests/combat/arena/arena.h"
 
 namespace lairkeep::combat {
 namespace {
 
-class LootTest : public ArenaTest {
- protected:
-  static v1::Delivery AwaitParked(Client& combat) {
-    EXPECT_TRUE(
-        Eventually([&] { return Must(combat.ListDeliveries("only_parked: true")).deliveries_size() == 1; }));
-    return Must(combat.ListDeliveries()).deliveries(0);
-  }
-};
+using LootTest = ArenaTest;
 
 TEST_F(LootTest, C4_TwoKillingHitsAndOneAfterGiveOneDeathAndOneGrant) {
   const auto combat = Start();
@@ -69,39 +61,34 @@ TEST_F(LootTest, AGrantWhoseAnswerIsLostIsNotPaidTwice) {
   EXPECT_EQ(Held("gold"), 100);
 }
 
-TEST_F(LootTest, LootThatCannotLandIsParkedAndLandsOnceWhenRetried) {
+TEST_F(LootTest, F_D12_ABagThatHasChangedHandsIsNeitherDrunkFromNorPaid) {
   settings_.park_after = absl::Milliseconds(300);
   const auto combat = Start();
-  Must(combat->PutBoss(BossText(absl::StrReplaceAll(kDummy, {{"gold", "relic"}}))));
-  Must(combat->CreateEncounter(kAnnFights));
+  Must(combat->CreateEncounter(absl::StrCat(kAnnFights, kManual)));
+  EraseOwner("ann");
+  CreateBag("inventory_id: 'ann-bag' owner_id: 'bob' initial_items {item_id: 'potion' quantity: 3}");
+  EXPECT_THAT(Must(combat->StepEncounter(kAnnDrinks)).verdicts(0).reason(),
+              testing::StartsWith("OWNER_MISMATCH: "));
   Must(combat->SubmitInputs(Damage("boss", kDummyHealth)));
-  const v1::Delivery parked = AwaitParked(*combat);
-  EXPECT_THAT(parked.last_error(), testing::HasSubstr("relic"));
-  EXPECT_EQ(parked.loot().inventory_id(), "ann-bag");
-  EXPECT_FALSE(parked.in_doubt());
-  PutItem("relic");
-  const std::string retry = "delivery_id: '" + parked.delivery_id() + "'";
-  EXPECT_FALSE(Must(combat->RetryDelivery(retry)).delivery().parked());
-  AwaitDeliveries();
-  EXPECT_EQ(Held("relic"), 100);
-  EXPECT_EQ(Verdict(combat->RetryDelivery(retry)), "NOT_FOUND DELIVERY_NOT_FOUND");
+  EXPECT_THAT(AwaitParked(*combat).last_error(), testing::StartsWith("OWNER_MISMATCH: "));
+  EXPECT_EQ(Held("potion"), 3);
+  EXPECT_EQ(Held("gold"), 0);
 }
 
-TEST_F(LootTest, ADeliveryThatMayHaveLandedLongAgoIsRetriedOnlyByForce) {
-  auto combat = StartBehindProxies();
-  Must(combat->CreateEncounter(kAnnFights));
-  Cut(inventory_proxy_);
+TEST_F(LootTest, F_D13_APlayerWhoComesBackIsPaidIntoItsNewestBag) {
+  CreateBag("inventory_id: 'second' owner_id: 'ann'");
+  CreateBag("inventory_id: 'bob-bag' owner_id: 'bob'");
+  const auto combat = Start();
+  Must(combat->CreateEncounter(absl::StrCat(kAnnFights, kManual, " players {player_id: 'bob'}")));
+  for (const auto& [player, bag] : {std::pair{"ann", "second"}, {"bob", "bob-bag"}}) {
+    Must(combat->LeaveEncounter(absl::StrCat("player_id: '", player, "'")));
+    Must(combat->JoinEncounter(absl::StrCat("player {player_id: '", player, "' inventory_id: '", bag, "'}")));
+  }
   Must(combat->SubmitInputs(Damage("boss", kDummyHealth)));
-  ASSERT_TRUE(Eventually([&] { return Is("attempts > 0 FROM combat.deliveries"); }));
-  test::Sql(database_, "UPDATE combat.deliveries SET doubted_at = now() - interval '15 days'");
-  const v1::Delivery parked = AwaitParked(*combat);
-  EXPECT_TRUE(parked.in_doubt());
-  combat = Start();
-  const std::string retry = "delivery_id: '" + parked.delivery_id() + "'";
-  EXPECT_EQ(Verdict(combat->RetryDelivery(retry)), "FAILED_PRECONDITION DELIVERY_IN_DOUBT");
-  Must(combat->RetryDelivery(retry + " force: true"));
   AwaitDeliveries();
-  EXPECT_EQ(Held("gold"), 100);
+  EXPECT_EQ(Held("gold"), 0);
+  EXPECT_EQ(Held("gold", "second"), 100);
+  EXPECT_EQ(Held("gold", "bob-bag"), 100);
 }
 
 }  // namespace

@@ -74,14 +74,28 @@ TEST_F(RequestIdsTest, ARepeatedJoinNeedsNoInventory) {
   EXPECT_TRUE(Must(combat->JoinEncounter(join)).replayed());
 }
 
-TEST_F(RequestIdsTest, AnswersAreForgottenInMemoryAndInTheDatabaseAfterTheirRetention) {
+TEST_F(RequestIdsTest, F_D7_AnIdIsNeverAppliedAgainOnceItsAnswerIsForgotten) {
   settings_.request_id_retention = absl::Milliseconds(100);
-  const auto combat = Start();
+  auto combat = Start();
   Must(combat->CreateEncounter(absl::StrCat(kAnnFights, kManual)));
-  Must(combat->StepEncounter("request_id: 's' ticks: 1"));
-  EXPECT_TRUE(Eventually(
-      [&] { return Must(combat->StepEncounter("request_id: 's' ticks: 1")).encounter().tick() == 2; }));
+  const std::string step = absl::StrCat("request_id: 's' ticks: 100", kAnnDrinks);
+  Must(combat->StepEncounter(step));
+  EXPECT_TRUE(
+      Eventually([&] { return Verdict(combat->StepEncounter(step)) == "ALREADY_EXISTS ALREADY_APPLIED"; }));
+
+  // Enough for some ids to be stored apart from the fight's state.
+  const auto hit = [&](int number) {
+    return Verdict(combat->SubmitInputs(absl::StrCat("request_id: '", number, "'", Damage("boss", 1))));
+  };
+  for (int number = 0; number < 140; ++number) ASSERT_EQ(hit(number), "OK");
   EXPECT_TRUE(Eventually([&] { return Is("count(*) = 0 FROM combat.answers"); }));
+  EXPECT_TRUE(Is("count(*) = 1 FROM combat.request_ids"));
+  combat = Start();
+  EXPECT_EQ(Verdict(combat->StepEncounter(step)), "ALREADY_EXISTS ALREADY_APPLIED");
+  for (const int number : {0, 139}) EXPECT_EQ(hit(number), "ALREADY_EXISTS ALREADY_APPLIED");
+  EXPECT_EQ(combat->View().tick(), 100);
+  EXPECT_EQ(combat->Health("boss"), kDummyHealth - 140);
+  EXPECT_EQ(Held("potion"), 2);
 }
 
 }  // namespace

@@ -6,6 +6,10 @@
 namespace lairkeep::combat::test {
 namespace {
 
+using lairkeep::test::BusyBoss;
+using lairkeep::test::Crowd;
+using lairkeep::test::NoisyBoss;
+
 void JoinWith(Arena& arena, const std::string& bag, const std::string& more = "") {
   arena.Apply("kind: COMMAND_KIND_JOIN player {player_id: 'ann' inventory_id: '" + bag + "'} " + more);
 }

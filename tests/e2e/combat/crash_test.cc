@@ -166,7 +166,7 @@ TEST_F(CrashTest, SigtermHandsOverWithNothingLost) {
   Must(owner_.SubmitInputs(Damage("boss", 7)));
   process_.process().Signal(SIGTERM);
   EXPECT_EQ(process_.AwaitExit(), 0);
-  EXPECT_TRUE(Is("owner_id = '' FROM combat.encounters"));
+  EXPECT_TRUE(Is("lease_holder = '' FROM combat.encounters"));
   EXPECT_EQ(Start()->Health("boss"), kDummyHealth - 7);
 }
 

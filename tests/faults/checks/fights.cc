@@ -46,14 +46,19 @@ class FightCheck {
     do {
       const auto page = test::Must(caller_.Ask(&FightStub::ListEvents, request));
       events_.insert(events_.end(), page.events().begin(), page.events().end());
-      intact_epoch_ = page.epoch();
       request.set_page_token(page.next_page_token());
     } while (!request.page_token().empty());
-    if (intact_epoch_ > 1) journal_.Count("fights that changed owner");
-    for (; intact_epoch_ > 1; --intact_epoch_) {
-      request.set_epoch(intact_epoch_ - 1);
-      if (test::Must(caller_.Ask(&FightStub::ListEvents, request)).has_snapshot()) break;
-    }
+  }
+
+  // Whether no crash has followed the epoch, by the service's own account.
+  bool IsIntact(int64_t epoch) {
+    const auto [known, first] = intact_.try_emplace(epoch);
+    if (!first) return known->second;
+    fights::ListEventsRequest request;
+    request.set_encounter_id(log_.id);
+    request.set_epoch(epoch);
+    request.set_after_sequence(std::ssize(events_));
+    return known->second = !test::Must(caller_.Ask(&FightStub::ListEvents, request)).has_snapshot();
   }
 
   void ReadRecording() {
@@ -87,7 +92,7 @@ class FightCheck {
     }
     for (const auto& [name, hit] : log_.hits) {
       const int times = std::exchange(stored[name], 0);
-      if (times == 0 && !hit.durable && hit.epoch < intact_epoch_) {
+      if (times == 0 && !hit.durable && !IsIntact(hit.epoch)) {
         journal_.Count("real-time hits that a crash rolled back");
       } else if (times != 1) {
         journal_.Violated("an acknowledged hit lands once", log_.id, ": ", name, " of epoch ", hit.epoch,
@@ -105,12 +110,13 @@ class FightCheck {
     int64_t durable_epoch = 0;
     for (auto heard = log_.watch.events.rbegin(); heard != log_.watch.events.rend(); ++heard) {
       if (NeverRolledBack(heard->event.kind())) durable_epoch = heard->epoch;
-      if (log_.manual || heard->epoch >= intact_epoch_ || heard->epoch == durable_epoch) ExpectStored(*heard);
+      if (log_.manual || IsIntact(heard->epoch) || heard->epoch == durable_epoch) ExpectStored(*heard);
     }
     journal_.Count("events watched", std::ssize(log_.watch.events));
-    if (log_.watch.broken_epoch >= intact_epoch_)
-      journal_.Violated("a watch resumes unless an owner crashed", log_.id, " in epoch ",
-                        log_.watch.broken_epoch);
+    for (const int64_t epoch : log_.watch.broken_epochs) {
+      if (IsIntact(epoch))
+        journal_.Violated("a watch resumes unless an owner crashed", log_.id, " in epoch ", epoch);
+    }
   }
 
   void ExpectStored(const HeardEvent& heard) {
@@ -179,7 +185,7 @@ class FightCheck {
   History& history_;
   std::vector<fights::Event> events_;
   fights::Recording recording_;
-  int64_t intact_epoch_ = 0;  // The first that no crash has followed, by the service's own account.
+  std::map<int64_t, bool> intact_;  // By epoch.
 };
 
 }  // namespace

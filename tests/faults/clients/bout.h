@@ -16,6 +16,8 @@ class Bout {
   ~Bout() { stop_.request_stop(); }
 
   const std::string& id() const { return log_.id; }
+  // The highest that has answered.
+  int64_t epoch() const { return epoch_; }
 
   // A blow that is far from enough to win.
   void Hit() { Send(/*drink=*/false, /*hit=*/true); }

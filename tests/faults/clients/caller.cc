@@ -11,10 +11,10 @@ std::string TextOf(const google::protobuf::Message& request) {
 
 }  // namespace
 
-Stubs::Stubs(const Deployment& deployment) {
+Stubs::Stubs(const Deployment& deployment, std::string (Replica::*address)() const) {
   for (size_t i = 0; i < inventory.size(); ++i) {
-    inventory[i] = bags::InventoryService::NewStub(OpenChannel(deployment.inventory[i].address()));
-    combat[i] = fights::CombatService::NewStub(OpenChannel(deployment.combat[i].address()));
+    inventory[i] = bags::InventoryService::NewStub(OpenChannel((deployment.inventory[i].*address)()));
+    combat[i] = fights::CombatService::NewStub(OpenChannel((deployment.combat[i].*address)()));
   }
 }
 

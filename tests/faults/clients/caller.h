@@ -13,6 +13,7 @@
 #include "tests/faults/clients/journal.h"
 #include "tests/faults/rig/deployment.h"
 #include "tests/faults/rig/patience.h"
+#include "tests/support/proto.h"
 
 namespace lairkeep::faults {
 
@@ -23,7 +24,7 @@ using FightStub = fights::CombatService::Stub;
 
 // A channel to each replica. Any thread.
 struct Stubs {
-  explicit Stubs(const Deployment& deployment);
+  explicit Stubs(const Deployment& deployment, std::string (Replica::*address)() const = &Replica::address);
 
   std::array<std::unique_ptr<BagStub>, 2> inventory;
   std::array<std::unique_ptr<FightStub>, 2> combat;
@@ -64,6 +65,14 @@ class Caller {
       return result.status();
     });
     return result;
+  }
+
+  // The same, for a request in Protobuf's text form.
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> AskText(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                                Response*),
+                                   const std::string& request) {
+    return Ask(method, test::Parse<Request>(request));
   }
 
   // Runs `attempt`, which is given its timeout, for as long as its status is unknown.

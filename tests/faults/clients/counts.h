@@ -19,6 +19,8 @@ inline constexpr char kManualVictories[] = "victories, manual clock";
 inline constexpr char kRealTimeVictories[] = "victories, real time";
 inline constexpr char kPotionUses[] = "potion uses begun";
 inline constexpr char kTakeovers[] = "takeovers awaited";
+inline constexpr char kExposingPromotions[] = "promotions after readers could see unreplicated commits";
+inline constexpr char kStoppedRetries[] = "automatic retries without an id that were stopped";
 inline constexpr char kHandovers[] = "handovers awaited";
 
 }  // namespace lairkeep::faults

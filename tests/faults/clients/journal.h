@@ -19,9 +19,10 @@ void AddTo(Amounts& amounts, const std::string& item_id, int64_t quantity);
 
 // A transaction, and the answer that it got in the end.
 struct Trade {
-  std::string id;                           // Its request id, and also its reason.
+  std::string id;                           // Its reason, and its request id if it has one.
   std::map<std::string, Amounts> effects;   // What it asks for, by bag.
   std::map<std::string, int64_t> versions;  // By bag. Empty if it was refused.
+  bool in_doubt = false;  // It had no request id and got no answer, so it may be stored once.
 };
 
 // A bag as a read gave it.
@@ -31,10 +32,16 @@ struct Sighting {
   Amounts held;
 };
 
-// A hash of each change that a watcher got, from version 2 on.
+// A hash of each change that a watcher got, by version.
 struct BagWatch {
   std::string bag;
-  std::vector<uint64_t> changes;
+  std::map<int64_t, uint64_t> changes;
+};
+
+// A version that a client had seen when a service went back on it: by an older read, or by a snapshot.
+struct TakenBack {
+  std::string bag;
+  int64_t version = 0;
 };
 
 struct HeardEvent {
@@ -45,7 +52,7 @@ struct HeardEvent {
 // What a fight's watcher got.
 struct FightWatch {
   std::vector<HeardEvent> events;
-  int64_t broken_epoch = 0;  // The last one from which it was not allowed to resume.
+  std::set<int64_t> broken_epochs;  // From which it was not allowed to resume.
   combat::v1::Encounter ending;
 };
 
@@ -71,6 +78,7 @@ class Journal {
     std::vector<Trade> trades;
     std::vector<Sighting> sightings;
     std::vector<BagWatch> bag_watches;
+    std::vector<TakenBack> taken_back;
     std::vector<FightLog> fights;
   };
 

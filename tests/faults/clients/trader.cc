@@ -130,8 +130,7 @@ void Trader::Look() {
   const std::string id = PlayerId(caller_.dice().Roll(0, kPlayers - 1));
   const bags::Inventory bag = ReadBag(caller_, id);
   Journal& journal = caller_.journal();
-  if (bag.version() < newest_[id])
-    journal.Violated("a read is never stale", id, " was at ", newest_[id], ", then at ", bag.version());
+  if (bag.version() < newest_[id]) journal.File(&Journal::Files::taken_back, TakenBack{id, newest_[id]});
   newest_[id] = bag.version();
   journal.Count(kOperations);
   journal.File(&Journal::Files::sightings, Sighting{id, bag.version(), HeldIn(bag)});

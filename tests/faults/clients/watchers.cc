@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "tests/faults/clients/counts.h"
+#include "tests/faults/clients/world.h"
 #include "tests/support/reader.h"
 
 namespace lairkeep::faults {
@@ -47,13 +48,18 @@ BagWatch WatchBag(Caller& caller, const std::string& bag, const std::atomic<int6
   cursor.set_inventory_id(bag);
   cursor.set_after_version(1);
   const auto take = [&](const bags::WatchInventoryResponse& message) {
+    Journal& journal = caller.journal();
     const bool change = message.kind() == bags::WATCH_KIND_CHANGE;
-    // Nothing is pruned during a run, so a snapshot means that versions went missing.
-    if (message.version() != cursor.after_version() + (change ? 1 : 0) || message.has_inventory()) {
-      caller.journal().Violated("a bag's watcher gets every version in order", bag, " had ",
-                                cursor.after_version(), ", and got ", message.ShortDebugString());
+    // Nothing is pruned during a run, so a snapshot means that the cursor's version is gone.
+    if (message.kind() == bags::WATCH_KIND_SNAPSHOT) {
+      journal.File(&Journal::Files::taken_back, TakenBack{bag, cursor.after_version()});
+      journal.File(&Journal::Files::sightings, Sighting{bag, message.version(), HeldIn(message.inventory())});
+    } else if (message.version() !=
+               cursor.after_version() + (change ? 1 + message.change().skipped_versions() : 0)) {
+      journal.Violated("a bag's watcher gets every version in order", bag, " had ", cursor.after_version(),
+                       ", and got ", message.ShortDebugString());
     }
-    if (change) watch.changes.push_back(HashOfChange(message.change()));
+    if (change) watch.changes[message.version()] = HashOfChange(message.change());
     cursor.set_after_version(message.version());
   };
   Follow(
@@ -71,7 +77,7 @@ FightWatch WatchFight(Caller& caller, const std::string& encounter_id, const std
   const auto take = [&](const fights::WatchEncounterResponse& message) {
     int64_t sequence = cursor.after_sequence();
     if (message.kind() == fights::WATCH_KIND_SNAPSHOT) {
-      watch.broken_epoch = cursor.epoch();
+      watch.broken_epochs.insert(cursor.epoch());
       sequence = message.encounter().sequence();
     }
     bool in_order = message.epoch() >= cursor.epoch();

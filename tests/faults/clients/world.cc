@@ -36,7 +36,7 @@ constexpr char kNewBag[] = R"(request_id: 'open-$0' reason: 'open-$0' inventory_
 
 void CreateWorld(Caller& caller) {
   test::Must(caller.Ask(&BagStub::PutItems, test::Parse<bags::PutItemsRequest>(R"(
-    items {item_id: 'gold' max_stack: 1000000000} items {item_id: 'potion' max_stack: 10})")));
+    items {item_id: 'gold' max_stack: 1000000000} items {item_id: 'potion' max_stack: 10} items {item_id: 'sword'})")));
   fights::PutBossRequest boss;
   boss.set_text(absl::Substitute(kBossFile, kBossId, kBossHealth, kPotionHeal));
   test::Must(caller.Ask(&FightStub::PutBoss, boss));

@@ -16,6 +16,9 @@ inline constexpr float kPotionHeal = 10;
 // Also the id of that player's bag.
 inline std::string PlayerId(int index) { return absl::StrCat("player-", index); }
 
+// For what the checks of the players' bags must not see. It begins a request in Protobuf's text form.
+inline constexpr char kAside[] = "realm: 'aside' ";
+
 void CreateWorld(Caller& caller);
 
 // In the slots and the mailbox together.

@@ -70,7 +70,9 @@ TEST_F(KilledTransferTest, I6_KilledBeforeTheCommitTheRetryMovesTheSword) {
 TEST_F(KilledTransferTest, I6_KilledAfterTheCommitButBeforeTheReplyTheRetryGetsTheFirstResult) {
   // The commit is then on the primary's disk, and only its answer waits for the standby.
   deployment_.postgres.replication().Set(test::Proxy::Mode::kStall);
-  SendAndKillWhen("wait_event = 'SyncRep' AND query LIKE '%COMMIT'");
+  SendAndKillWhen(
+      "wait_event = 'SyncRep' AND backend_xid = (SELECT xmax FROM inventory.inventories WHERE inventory_id = "
+      "'bob')");
   deployment_.postgres.RestoreStandby();
   AwaitThat("the commit shows", [&] { return ReadBag(caller_, "bob").version() == 2; });
   EXPECT_TRUE(Must(caller_.Ask(&BagStub::Transact, transfer_)).replayed());

@@ -26,6 +26,7 @@ Deployment::Deployment(DeploymentOptions chosen) : options(std::move(chosen)) {
 }
 
 void Deployment::RouteDatabaseTo(int port) {
+  operator_link.Retarget(port);
   for (Replica* replica : replicas()) replica->database().Retarget(port);
 }
 

@@ -5,8 +5,13 @@
 
 #include "tests/faults/rig/postgres_pair.h"
 #include "tests/faults/rig/replica.h"
+#include "tests/support/expect.h"
+#include "tests/support/operator.h"
 
 namespace lairkeep::faults {
+
+// How far the database's clock is set forward or back.
+inline constexpr absl::Duration kClockJump = absl::Hours(365 * 24);
 
 struct DeploymentOptions {
   std::string binary = "lairkeep";  // This word stands for the one of this build.
@@ -26,6 +31,10 @@ struct Deployment {
 
   const DeploymentOptions options;
   PostgresPair postgres;
+  test::Proxy operator_link{postgres.port()};  // It follows the primary.
+  const postgres::Database database =
+      test::Must(postgres::Database::Parse(postgres.Url(operator_link.port())));
+  const test::DatabaseClock clock{database};
   std::array<Replica, 2> inventory{Replica("inventory-0"), Replica("inventory-1")};
   std::array<Replica, 2> combat{Replica("combat-0"), Replica("combat-1")};
 };

@@ -65,6 +65,10 @@ void PostgresPair::Await(const std::string& condition) const {
   AwaitThat("the database says " + condition, [&] { return Holds(port(), condition); });
 }
 
+void PostgresPair::CancelWaitingCommits() const {
+  Await("count(pg_cancel_backend(pid)) > 0 FROM pg_stat_activity WHERE wait_event = 'SyncRep'");
+}
+
 ChildOptions PostgresPair::Command(const Node& node, std::vector<std::string> command) const {
   command[0] = absl::StrCat(Must(postgres::FindPrograms()), "/", command[0]);
   return {.command = std::move(command),

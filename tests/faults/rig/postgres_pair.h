@@ -27,6 +27,9 @@ class PostgresPair {
   // Waits until `condition`, the text after a SELECT, is true on the primary.
   void Await(const std::string& condition) const;
 
+  // While replication is stalled: waits for commits that wait for the standby, and cancels them.
+  void CancelWaitingCommits() const;
+
   // Ends all of the primary's processes at once, with no checkpoint.
   void Crash();
   // After Crash(): the primary recovers from its log.

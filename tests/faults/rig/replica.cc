@@ -25,7 +25,8 @@ void Replica::Restart() {
     return false;
   });
   const std::string ready = program_->AwaitLine("ready: ");
-  callers_.Retarget(std::stoi(ready.substr(ready.rfind(':') + 1)));
+  port_ = std::stoi(ready.substr(ready.rfind(':') + 1));
+  callers_.Retarget(port_);
 }
 
 int Replica::Reap() {

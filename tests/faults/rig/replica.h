@@ -17,6 +17,9 @@ class Replica {
 
   const std::string& name() const { return name_; }
   std::string address() const { return callers_.address(); }
+  // That of its present process, which no fault of `callers()` affects.
+  std::string direct_address() const { return "127.0.0.1:" + std::to_string(port_); }
+
   // Clients and other services come in by this.
   test::Proxy& callers() { return callers_; }
   test::Proxy& database() { return database_; }
@@ -41,6 +44,7 @@ class Replica {
   const std::string name_;
   test::Proxy callers_{0};
   test::Proxy database_{0};
+  int port_ = 0;
   std::vector<std::string> command_;
   std::unique_ptr<test::Program> program_;
   std::string earlier_log_;

@@ -27,7 +27,8 @@ Needs NeedsOf(const RunOptions& options, const std::vector<FaultKind>& kinds) {
                   {kBagWatchesResumed, 5},
                   {kFightWatchesResumed, 5},
                   {kTakeovers, 2},
-                  {kHandovers, 1}});
+                  {kHandovers, 1},
+                  {kStoppedRetries, 1}});
   }
   return needs;
 }
@@ -52,7 +53,9 @@ std::string Describe(const Round& round) {
   if (round.combat) absl::StrAppend(&text, " ", round.combat->kind.name, "(", round.combat_victim, ")");
   if (round.inventory)
     absl::StrAppend(&text, " ", round.inventory->kind.name, "(", round.inventory_victim, ")");
-  if (round.postgres) absl::StrAppend(&text, " ", round.postgres->kind.name);
+  for (const auto& fault : {round.postgres, round.clock, round.client}) {
+    if (fault) absl::StrAppend(&text, " ", fault->kind.name);
+  }
   return text;
 }
 

@@ -3,6 +3,9 @@
 #include <csignal>
 
 #include "tests/faults/clients/counts.h"
+#include "tests/faults/clients/erasure.h"
+#include "tests/faults/clients/restore_witness.h"
+#include "tests/faults/clients/without_ids.h"
 #include "tests/faults/clients/world.h"
 
 namespace lairkeep::faults {
@@ -26,18 +29,34 @@ bool UnseatsAnOwner(Harm harm) {
 // A fault that needs the services' help to begin comes before those that could prevent it. Healing starts
 // with the database, which all else needs.
 void Saboteur::Play(const Round& round) {
+  ++rounds_;
+  if (round.clock)
+    deployment_.clock.Shift(round.clock->kind.harm == Harm::kJumpAhead ? kClockJump : -kClockJump);
+  std::future<void> client = StartClient(round);
   std::vector<Heal> heals;
   if (round.combat) heals.push_back(StrikeCombat(round));
   if (round.inventory) heals.push_back(StrikeReplica(*round.inventory, round.inventory_victim, [] {}));
   if (round.postgres) BreakAndHealPostgres(round);
   for (const Heal& heal : heals) heal();
-  for (const auto& fault : {round.combat, round.inventory, round.postgres}) {
+  for (const auto& fault : {round.combat, round.inventory, round.postgres, round.clock, round.client}) {
     if (!fault) continue;
     caller_.journal().Count(kFaults);
     caller_.journal().Count(FaultCount(fault->kind.name));
   }
   AwaitRecovery();
+  if (round.clock) deployment_.clock.Shift(absl::ZeroDuration());
+  client.get();
   if (hostage_ != nullptr) std::exchange(hostage_, nullptr)->PlayOut();
+}
+
+std::future<void> Saboteur::StartClient(const Round& round) {
+  return std::async(std::launch::async,
+                    [fault = round.client, own = caller_.Fork(), name = absl::StrCat("guest-", rounds_),
+                     address = deployment_.inventory[1 - round.inventory_victim].address()]() mutable {
+                      if (!fault) return;
+                      fault->kind.harm == Harm::kEraseAmongRetries ? EraseAmongRetries(own, name)
+                                                                   : WriteWithoutIds(own, name, address);
+                    });
 }
 
 Saboteur::Heal Saboteur::StrikeCombat(const Round& round) {
@@ -45,7 +64,7 @@ Saboteur::Heal Saboteur::StrikeCombat(const Round& round) {
   const int victim = round.combat_victim;
   if (!UnseatsAnOwner(fault.kind.harm)) return StrikeReplica(fault, victim, [] {});
   caller_.Pin(victim);
-  hostage_ = std::make_unique<Bout>(caller_, absl::StrCat("hostage-", ++hostages_), fights::CLOCK_REAL_TIME);
+  hostage_ = std::make_unique<Bout>(caller_, absl::StrCat("hostage-", rounds_), fights::CLOCK_REAL_TIME);
   hostage_->Hit();
   caller_.Pin(std::nullopt);
   const bool timed = fault.kind.harm == Harm::kKill && !round.postgres;
@@ -125,12 +144,17 @@ void Saboteur::BreakAndHealPostgres(const Round& round) {
   const Fault& fault = *round.postgres;
   PostgresPair& postgres = deployment_.postgres;
   absl::SleepFor(fault.delay);
+  if (fault.kind.harm == Harm::kRestoreDump) return RestoreDump();
   // Before a promotion this leaves the primary with commits that the standby never gets.
   if (fault.kind.harm != Harm::kCrash) {
     postgres.replication().Set(Mode::kStall);
-    absl::SleepFor(fault.hold);
+    const absl::Time until = SteadyNow() + fault.hold;
+    while (fault.kind.harm == Harm::kCancelCommits && SteadyNow() < until) postgres.CancelWaitingCommits();
+    SleepUntil(until);
   }
   if (fault.kind.harm == Harm::kStallReplication) return postgres.RestoreStandby();
+  // Readers see a commit once its wait for the standby is cancelled, or ended by a service that has given up.
+  if (fault.kind.harm != Harm::kCrash) caller_.journal().Count(kExposingPromotions);
   postgres.Crash();
   deployment_.RouteDatabaseTo(0);
   ExpectUnavailable(Target::kInventory, 1 - round.inventory_victim);
@@ -140,17 +164,36 @@ void Saboteur::BreakAndHealPostgres(const Round& round) {
   postgres.RestoreStandby();
 }
 
+// Only the witness reaches the services between the dump and its restore, so nothing else that was
+// acknowledged is lost.
+void Saboteur::RestoreDump() {
+  for (Replica* replica : deployment_.replicas()) {
+    replica->callers().Set(Mode::kRefuse);
+    replica->callers().CutAll();
+  }
+  const Stubs direct(deployment_, &Replica::direct_address);
+  Caller alone(direct, caller_.journal(), caller_.dice().Seed());
+  RestoreWitness witness(alone, absl::StrCat("witness-", rounds_));
+  const test::Backup backup(deployment_.database);
+  witness.WriteWhatWillBeLost(alone);
+  backup.Restore();
+  for (Replica* replica : deployment_.replicas()) replica->callers().Set(Mode::kPass);
+  witness.CheckThatNothingPassesForIt(caller_);
+}
+
 // The victim cannot answer now, so an answer is the survivor's own.
 bool Saboteur::AwaitNewOwner(int survivor) {
   fights::ListEventsRequest request;
   request.set_encounter_id(hostage_->id());
-  request.set_epoch(1);
+  request.set_epoch(hostage_->epoch());
+  request.set_after_sequence(1);
   absl::StatusOr<fights::ListEventsResponse> reply;
   AwaitThat(hostage_->id() + " has a new owner", [&] {
     reply = Call(*stubs_.combat[survivor], &FightStub::ListEvents, request, absl::Seconds(1));
     return reply.ok();
   });
-  if (reply->epoch() > 1) caller_.journal().Count(reply->has_snapshot() ? kTakeovers : kHandovers);
+  if (reply->epoch() > hostage_->epoch())
+    caller_.journal().Count(reply->has_snapshot() ? kTakeovers : kHandovers);
   return reply->has_snapshot();
 }
 

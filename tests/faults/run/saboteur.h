@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -29,6 +30,9 @@ class Saboteur {
   Heal StrikeCombat(const Round& round);
   Heal StrikeReplica(const Fault& fault, int index, const std::function<void()>& before_healing);
   void BreakAndHealPostgres(const Round& round);
+  void RestoreDump();
+  std::future<void> StartClient(const Round& round);
+
   // Whether the fight came over by a crash of its owner.
   bool AwaitNewOwner(int survivor);
   absl::Status AskDatabaseThrough(Target target, int index) const;
@@ -39,7 +43,7 @@ class Saboteur {
   const Stubs& stubs_;
   Caller& caller_;
   std::unique_ptr<Bout> hostage_;  // A real-time fight on this round's Combat victim.
-  int hostages_ = 0;
+  int rounds_ = 0;
   std::vector<absl::Duration> takeover_times_;
 };
 

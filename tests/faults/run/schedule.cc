@@ -7,7 +7,13 @@ namespace lairkeep::faults {
 std::vector<FaultKind> AllFaultKinds() {
   std::vector<FaultKind> kinds = {{"postgres-crash", Target::kPostgres, Harm::kCrash},
                                   {"postgres-promote", Target::kPostgres, Harm::kPromote},
-                                  {"postgres-stall-replication", Target::kPostgres, Harm::kStallReplication}};
+                                  {"postgres-stall-replication", Target::kPostgres, Harm::kStallReplication},
+                                  {"postgres-cancel-commits", Target::kPostgres, Harm::kCancelCommits},
+                                  {"postgres-restore-dump", Target::kPostgres, Harm::kRestoreDump},
+                                  {"clock-ahead", Target::kClock, Harm::kJumpAhead},
+                                  {"clock-back", Target::kClock, Harm::kJumpBack},
+                                  {"erase-among-retries", Target::kClient, Harm::kEraseAmongRetries},
+                                  {"write-without-ids", Target::kClient, Harm::kWriteWithoutIds}};
   const std::pair<std::string, Harm> to_replicas[] = {{"kill", Harm::kKill},
                                                       {"freeze", Harm::kFreeze},
                                                       {"terminate", Harm::kTerminate},
@@ -25,12 +31,20 @@ std::vector<FaultKind> AllFaultKinds() {
 }
 
 Round Schedule::Next() {
-  Round round{.combat = Draw(Target::kCombat),
-              .inventory = Draw(Target::kInventory),
+  // Half of the rounds leave the database up, or the clients would get little done. With one kind, each has
+  // it.
+  const auto every = [&](int rounds, Target target) {
+    return rounds_ % rounds == 0 || kinds_.size() == 1 ? Draw(target) : std::nullopt;
+  };
+  ++rounds_;
+  Round round{.postgres = every(2, Target::kPostgres),
               .combat_victim = dice_.Roll(0, 1),
               .inventory_victim = dice_.Roll(0, 1)};
-  // Most rounds leave the database up, or the clients would get little done.
-  if (++rounds_ % 3 == 0 || (!round.combat && !round.inventory)) round.postgres = Draw(Target::kPostgres);
+  if (round.postgres && round.postgres->kind.harm == Harm::kRestoreDump) return round;
+  round.combat = Draw(Target::kCombat);
+  round.inventory = Draw(Target::kInventory);
+  round.clock = every(3, Target::kClock);
+  round.client = every(3, Target::kClient);
   return round;
 }
 

@@ -9,7 +9,7 @@
 
 namespace lairkeep::faults {
 
-enum class Target { kInventory, kCombat, kPostgres };
+enum class Target { kInventory, kCombat, kPostgres, kClock, kClient };
 
 enum class Harm {
   // To one replica of a service.
@@ -26,6 +26,14 @@ enum class Harm {
   kCrash,
   kPromote,
   kStallReplication,
+  kCancelCommits,
+  kRestoreDump,
+  // To its clock.
+  kJumpAhead,
+  kJumpBack,
+  // By a client.
+  kEraseAmongRetries,
+  kWriteWithoutIds,
 };
 
 struct FaultKind {
@@ -42,11 +50,13 @@ struct Fault {
   absl::Duration hold;   // The least that it lasts.
 };
 
-// Faults that overlap, at most one for each target.
+// Faults that overlap, at most one for each target. A restore comes alone.
 struct Round {
   std::optional<Fault> combat;
   std::optional<Fault> inventory;
   std::optional<Fault> postgres;
+  std::optional<Fault> clock;
+  std::optional<Fault> client;
   int combat_victim = 0;
   int inventory_victim = 0;
 };
@@ -63,7 +73,7 @@ class Schedule {
 
   const std::vector<FaultKind> kinds_;
   Dice dice_;
-  std::vector<FaultKind> decks_[3];
+  std::vector<FaultKind> decks_[5];
   int rounds_ = 0;
 };
 
