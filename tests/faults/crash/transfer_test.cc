@@ -16,12 +16,13 @@ using test::Parse;
 class KilledTransferTest : public testing::Test {
  protected:
   KilledTransferTest() {
-    caller_.Pin(1);
+    caller_.Pin(0);  // So that it has the catalogue, and the transfer is its next transaction.
     Must(caller_.Ask(&BagStub::PutItems, Parse<bags::PutItemsRequest>("items {item_id: 'sword'}")));
     Must(caller_.Ask(&BagStub::Transact, Parse<bags::TransactRequest>(R"(request_id: 'open'
       operations {kind: OPERATION_KIND_CREATE inventory_id: 'ann'}
       operations {kind: OPERATION_KIND_CREATE inventory_id: 'bob'}
       operations {kind: OPERATION_KIND_ADD inventory_id: 'ann' item_id: 'sword' quantity: 1})")));
+    caller_.Pin(1);
   }
 
   // Sends the transfer to replica 0, and kills that once its row of pg_stat_activity meets `condition`.
@@ -70,9 +71,8 @@ TEST_F(KilledTransferTest, I6_KilledBeforeTheCommitTheRetryMovesTheSword) {
 TEST_F(KilledTransferTest, I6_KilledAfterTheCommitButBeforeTheReplyTheRetryGetsTheFirstResult) {
   // The commit is then on the primary's disk, and only its answer waits for the standby.
   deployment_.postgres.replication().Set(test::Proxy::Mode::kStall);
-  SendAndKillWhen(
-      "wait_event = 'SyncRep' AND backend_xid = (SELECT xmax FROM inventory.inventories WHERE inventory_id = "
-      "'bob')");
+  const std::string writer_of_bob = "(SELECT xmax FROM inventory.inventories WHERE id = 'bob')";
+  SendAndKillWhen("wait_event = 'SyncRep' AND backend_xid = " + writer_of_bob);
   deployment_.postgres.RestoreStandby();
   AwaitThat("the commit shows", [&] { return ReadBag(caller_, "bob").version() == 2; });
   EXPECT_TRUE(Must(caller_.Ask(&BagStub::Transact, transfer_)).replayed());
