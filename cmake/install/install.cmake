@@ -6,7 +6,7 @@ set(data ${CMAKE_INSTALL_DATADIR}/lairkeep)
 install(TARGETS lairkeep COMPONENT program)
 install(DIRECTORY content proto DESTINATION ${data} COMPONENT program)
 install(FILES deploy/grpc-service-config.json DESTINATION ${data} COMPONENT program)
-install(FILES README.md TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 
 # One archive with the client and all of ours that it needs. The program is made of the same objects, so whoever has

@@ -10,6 +10,8 @@ tests:
       - {series: 'lairkeep_database_up{job="lairkeep-combat", instance="blip"}', values: 1x10 0 1x29}
       - {series: 'up{job="lairkeep-combat", instance="starting"}', values: 0x5 1x35}
       - {series: 'up{job="another-program"}', values: 0x40}
+      - {series: 'lairkeep_database_failures_total{job="lairkeep-combat", cause="connect"}', values: 0x10 30x30}
+      - {series: 'lairkeep_database_clock_offset_seconds{job="lairkeep-combat"}', values: 0x40}
       - &ok {series: 'grpc_server_handled_total{job="lairkeep-inventory", grpc_type="unary", grpc_code="OK"}', values: 0+900x40}
       - {series: 'grpc_server_handled_total{job="lairkeep-inventory", grpc_type="unary", grpc_code="Unavailable"}', values: 0+30x40}
       - {series: 'grpc_server_handled_total{job="lairkeep-inventory", grpc_type="server_stream", grpc_code="Unavailable"}', values: 0+200x40}
@@ -49,6 +51,20 @@ tests:
           - {labels: '{alertname="LairkeepReplicaDown", job="lairkeep-combat"}', value: 1}
           - {labels: '{alertname="LairkeepDatabaseUnreachable", job="lairkeep-inventory"}', value: 1}
           - {labels: '{alertname="LairkeepCallsFailing", job="lairkeep-inventory"}', value: 1}
+
+  - name: the database's disk is full, and its clock goes back for a moment
+    interval: 1m
+    input_series:
+      - *inventory
+      - *combat
+      - {series: 'lairkeep_database_failures_total{job="lairkeep-inventory", cause="resources"}', values: 0+5x40}
+      - {series: 'lairkeep_database_clock_offset_seconds{job="lairkeep-combat"}', values: 0x10 -3600 0x29}
+    promql_expr_test:
+      - expr: *fired
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="LairkeepDatabaseRefuses", job="lairkeep-inventory"}', value: 1}
+          - {labels: '{alertname="LairkeepDatabaseClockJumped", job="lairkeep-combat"}', value: 1}
 
   - name: too much load
     interval: 1m

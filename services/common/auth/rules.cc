@@ -66,7 +66,9 @@ std::optional<Role> LeastRoleFor(absl::string_view method) {
 }
 
 bool IsHarmlessToRepeat(absl::string_view method) {
-  return method == absl::StrCat(kInventory, ".EraseOwner");
+  return method == absl::StrCat(kInventory, ".EraseOwner") ||
+         method == absl::StrCat(kCombat, ".ErasePlayer") ||
+         method == absl::StrCat(kCombat, ".RedirectDelivery");
 }
 
 }  // namespace lairkeep::auth

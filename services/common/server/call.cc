@@ -2,6 +2,7 @@
 
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "common/base/clock.h"
 #include "common/base/errors.h"
@@ -47,7 +48,14 @@ grpc::Status ServerCall::Conclude(const absl::Status& status) const {
   const absl::Status shown = ContentionAsOutage(status);
   method->Count(shown.code(), SteadyNow() - started);
   LogOutcome(shown, method->RequestIdOf(*request));
-  return ToGrpc(shown);
+  return Told(shown);
+}
+
+grpc::Status ServerCall::Told(const absl::Status& status) const {
+  const absl::Status shown = ContentionAsOutage(status);
+  if (caller.role != auth::Role::kPlayer || !absl::StartsWith(TokenOf(shown), "DATABASE_"))
+    return ToGrpc(shown);
+  return ToGrpc(Error(shown.code(), TokenOf(shown), "only a game server is told the details"));
 }
 
 void ServerCall::LogOutcome(const absl::Status& status, absl::string_view of_request_id) const {

@@ -35,6 +35,9 @@ struct ServerCall {
   // Counts and logs the call's end, and gives the status to send.
   grpc::Status Conclude(const absl::Status& status) const;
 
+  // The status as this caller gets it. A player is not told what the database said, which names its host.
+  grpc::Status Told(const absl::Status& status) const;
+
   // Logs how the call went, or the part of it that has this request id, if that is worth a line.
   void LogOutcome(const absl::Status& status, absl::string_view of_request_id) const;
 

@@ -72,7 +72,7 @@ class Stream final : public grpc::ServerWriteReactor<Message> {
   void End(const absl::Status& reason) {
     {
       MutexLock lock(mutex_);
-      closing_.set_reason(ToGrpc(reason).error_message());
+      closing_.set_reason(call_.Told(reason).error_message());
       Enqueue(closing_, reason);
     }
     Advance();

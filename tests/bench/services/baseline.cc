@@ -3,6 +3,7 @@
 #include "common/base/status.h"
 #include "common/server/routes.h"
 #include "inventory/rpc/replies.h"
+#include "inventory/rpc/request_limits.h"
 #include "inventory/rpc/requests.h"
 #include "inventory/rules/fingerprint.h"
 #include "inventory/store/batch.h"
@@ -71,6 +72,7 @@ class Baseline final : public lairkeep::Service {
     routes.Add(this, &Baseline::Handle<v1::PickUpItemRequest, v1::PickUpItemResponse>);
     routes.Add(this, &Baseline::Handle<v1::ConsumeItemRequest, v1::ConsumeItemResponse>);
   }
+  RequestLimits request_limits() const override { return inventory::InventoryRequestLimits(); }
   void Drain() override {}
 
  private:

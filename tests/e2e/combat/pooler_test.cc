@@ -143,5 +143,14 @@ TEST_F(Pooler, BothServicesWorkThroughIt) {
   }
 }
 
+// Like some hosts' proxies, PgBouncer invents the process id that it gives a client.
+TEST_F(Pooler, F_Deploying_ADirectUrlIsTrustedWhateverItLooksLike) {
+  const auto listen = [](const postgres::Database& database) {
+    return postgres::Connection(database).AwaitNotifications("changes", absl::ZeroDuration()).status().code();
+  };
+  EXPECT_EQ(listen(pooled_), absl::StatusCode::kUnimplemented);
+  EXPECT_EQ(listen(pooled_.WithoutPooler()), absl::StatusCode::kOk);
+}
+
 }  // namespace
 }  // namespace lairkeep::combat

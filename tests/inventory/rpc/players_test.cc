@@ -100,6 +100,20 @@ TEST_F(Players, F_L2_SeeNoReasonAndNoOtherInventoryInTheirHistory) {
   EXPECT_EQ(whole.flows(0).other_inventory_id(), "secret-bag");
 }
 
+TEST_F(Players, F_L2_LearnNothingOfTheDatabaseFromAnOutage) {
+  Proxy proxy(DatabasePort());
+  const auto cut_off = Must(StartInventory(WithKeys(), ThroughPort(database, proxy.port()), Options()));
+  proxy.Set(Proxy::Mode::kRefuse);
+  proxy.CutAll();
+  InventoryCaller player(As(TokenFor("ann"), cut_off->address()));
+  constexpr char kTold[] = "DATABASE_UNAVAILABLE: only a game server is told the details";
+  EXPECT_EQ(player.Call(&Stub::GetInventory, "inventory_id: 'a'").status().message(), kTold);
+  EXPECT_EQ(player.Watch("inventory_id: 'a'")->Next().value().reason(), kTold);
+  InventoryCaller game(As(kServerKey, cut_off->address()));
+  EXPECT_THAT(game.Call(&Stub::GetInventory, "inventory_id: 'a'").status().ToString(),
+              HasSubstr("127.0.0.1"));
+}
+
 TEST_F(Players, F_L2_SeeNoConditionsOfItems) {
   Must(one.Call(&Stub::PutItems,
                 "items { item_id: 'amulet' max_held: 2 conditions { kind: CONDITION_KIND_CONTEXT key: 'code' "

@@ -19,7 +19,19 @@ groups:
         expr: count by (namespace, job) (lairkeep_database_up{job=~"lairkeep-(inventory|combat)"} == 0)
         for: 1m
         labels: {severity: critical}
-        annotations: {summary: "Replicas of {{ $labels.job }} that cannot reach the database: {{ $value }}."}
+        annotations: {summary: "Replicas of {{ $labels.job }} that cannot write to the database: {{ $value }}."}
+
+      - alert: LairkeepDatabaseRefuses
+        expr: |
+          sum by (namespace, job, cause) (increase(lairkeep_database_failures_total{job=~"lairkeep-(inventory|combat)"}[2m])) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "The database keeps refusing {{ $labels.job }}, with the cause {{ $labels.cause }}."}
+
+      - alert: LairkeepDatabaseClockJumped
+        expr: max by (namespace, job) (abs(lairkeep_database_clock_offset_seconds{job=~"lairkeep-(inventory|combat)"})) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The database's clock is {{ $value | humanizeDuration }} off, so {{ $labels.job }} prunes nothing."}
 
       - alert: LairkeepCallsFailing
         expr: |
