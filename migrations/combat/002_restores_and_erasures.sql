@@ -27,6 +27,8 @@ ALTER TABLE combat.encounters
   ADD skipped_from bigint NOT NULL DEFAULT 0,
   -- Until then an erasure wants the fight: its holder hands it over, and nobody claims it.
   ADD reserved_until timestamptz,
+  -- The rest of the state: the request ids that a recording lacks, so that they outlast damage to `state`.
+  ADD state_ids bytea NOT NULL DEFAULT '',
   -- Why it cannot be loaded; empty unless it is set aside.
   ADD damage text NOT NULL DEFAULT '';
 

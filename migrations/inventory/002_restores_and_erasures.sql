@@ -30,7 +30,8 @@ SET outcomes_through_micros = least((SELECT min(stored_micros) - 1 FROM inventor
 WHERE EXISTS (SELECT FROM inventory.realms);
 
 -- Another for each state of the catalogue, whereas a version can come again after a restore that nobody noticed.
-ALTER TABLE inventory.catalog ADD edition bigint NOT NULL DEFAULT (extract(epoch FROM now()) * 1000000)::bigint;
+ALTER TABLE inventory.catalog ADD edition bigint NOT NULL DEFAULT 0;
+UPDATE inventory.catalog SET edition = (extract(epoch FROM now()) * 1000000)::bigint;
 ALTER TABLE inventory.catalog_puts ADD edition bigint;
 
 -- Notices a restore: see services/common/postgres/lineage.h. On Citus it stays on the coordinator.

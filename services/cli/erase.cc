@@ -21,7 +21,8 @@ struct EraseFlags {
   AccessFlags access;
 };
 
-absl::Status EraseFromInventory(const EraseFlags& flags, const Endpoint& service) {
+// Each of these adds how much it erased to `found`.
+absl::Status EraseFromInventory(const EraseFlags& flags, int64_t* found, const Endpoint& service) {
   using inventory::v1::InventoryService;
   inventory::v1::EraseOwnerRequest request;
   request.set_realm(flags.realm);
@@ -30,11 +31,12 @@ absl::Status EraseFromInventory(const EraseFlags& flags, const Endpoint& service
   LK_ASSIGN_OR_RETURN(const auto response,
                       Call(*InventoryService::NewStub(OpenChannel(service)),
                            &InventoryService::Stub::EraseOwner, request, kErasureCallTimeout));
+  *found += response.erased_inventories();
   std::cout << "inventories erased: " << response.erased_inventories() << '\n' << std::flush;
   return absl::OkStatus();
 }
 
-absl::Status EraseFromCombat(const EraseFlags& flags, const Endpoint& service) {
+absl::Status EraseFromCombat(const EraseFlags& flags, int64_t* found, const Endpoint& service) {
   const auto stub = combat::v1::CombatService::NewStub(OpenChannel(service));
   combat::v1::ErasePlayerRequest request;
   request.set_realm(flags.realm);
@@ -51,6 +53,7 @@ absl::Status EraseFromCombat(const EraseFlags& flags, const Endpoint& service) {
     deliveries += page.removed_deliveries();
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
+  *found += anonymized + removed + deliveries;
   std::cout << "fights anonymized: " << anonymized << "\ndamaged fights removed: " << removed
             << "\ndeliveries removed: " << deliveries << '\n';
   return absl::OkStatus();
@@ -59,15 +62,16 @@ absl::Status EraseFromCombat(const EraseFlags& flags, const Endpoint& service) {
 // Inventory comes first: once the player's inventories are gone, no fight can take one in again.
 absl::Status ErasePlayer(const EraseFlags& flags) {
   LK_RETURN_IF_ERROR(CheckId("PLAYER", flags.player_id));
+  int64_t found = 0;
   LK_RETURN_IF_ERROR((ServiceFlags{"Inventory", flags.inventory_address, flags.access})
-                         .Use(std::bind_front(EraseFromInventory, flags)));
-  const absl::Status status =
-      ServiceFlags{"Combat", flags.combat_address, flags.access}.Use(std::bind_front(EraseFromCombat, flags));
+                         .Use(std::bind_front(EraseFromInventory, flags, &found)));
+  const absl::Status status = ServiceFlags{"Combat", flags.combat_address, flags.access}.Use(
+      std::bind_front(EraseFromCombat, flags, &found));
   if (!status.ok())
     return {status.code(),
             absl::StrCat(status.message(), "; fights may still name the player, so run this again")};
-  std::cout << Quoted(flags.player_id) << " is erased from realm " << Quoted(RealmOrDefault(flags.realm))
-            << '\n';
+  std::cout << Quoted(flags.player_id) << (found > 0 ? " is erased from realm " : " was not found in realm ")
+            << Quoted(RealmOrDefault(flags.realm)) << '\n';
   return absl::OkStatus();
 }
 

@@ -45,7 +45,7 @@ absl::Status RunReplay(const ReplayFlags& flags) {
     LK_ASSIGN_OR_RETURN(const std::string page, combat::report::RecordingPage(recording, flags.from_seconds));
     LK_RETURN_IF_ERROR(WriteFile(flags.page, page));
   }
-  if (!report.divergence.empty()) return absl::DataLossError("the replay diverges: " + report.divergence);
+  if (!report.divergence.empty()) return absl::DataLossError(report.divergence);
   std::cout << "encounter " << Quoted(recording.setup().encounter_id())
             << " replays exactly: " << combat::StatusWord(report.result.status()) << " at tick "
             << report.result.checkpoint().tick() << ", after " << recording.commands_size() << " commands\n";

@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "combat/host/answers.h"
 #include "combat/host/restoring.h"
+#include "combat/host/step.h"
 #include "combat/sim/anonymizer.h"
 #include "combat/store/erasure.h"
 #include "common/auth/caller.h"
@@ -16,13 +17,6 @@ namespace {
 
 // Replaces a part that cannot be read, and so cannot be cleaned. It cannot be read either.
 constexpr char kUnreadablePart[] = "\xff";
-
-bool RecordingNames(const Anonymizer& anonymizer, const store::WholeRecording& recording) {
-  for (v1::Recording part : recording.parts) {  // NOLINT(performance-for-range-copy): Scrub changes it.
-    if (anonymizer.Scrub(part)) return true;
-  }
-  return false;
-}
 
 // The recording's next part. A player who stayed would be fought, and win loot that no inventory can take.
 v1::Recording Dismiss(Fight& fight, const std::string& player_id, stored::EventList& events) {
@@ -70,27 +64,27 @@ bool ScrubAnswers(const Anonymizer& anonymizer, const std::string& player_id, st
   return true;
 }
 
-// The last part has only the result.
-absl::Status WriteRecording(postgres::Connection& connection, const store::SavedFight& saved,
-                            const store::WholeRecording& recording) {
-  const auto bytes = [&](size_t index) {
-    return recording.damaged.contains(recording.revisions[index])
-               ? kUnreadablePart
-               : recording.parts[index].SerializeAsString();
-  };
+// Gives the opening, which is stored with the fight. `last` is the part of the next revision.
+absl::StatusOr<std::string> RewriteRecording(postgres::Connection& connection, const store::SavedFight& saved,
+                                             const std::shared_ptr<const Definition>& definition,
+                                             Anonymizer& anonymizer, v1::Recording last) {
+  std::string opening;
   store::PartWriter writer(connection, saved.key, store::Parts::kRecording);
-  for (size_t i = 1; i < recording.revisions.size(); ++i)
-    LK_RETURN_IF_ERROR(writer.Put(recording.revisions[i], bytes(i)));
+  const auto rewrite = [&](int64_t revision, v1::Recording* part) {
+    if (part != nullptr) anonymizer.ScrubNextPart(definition, *part);
+    std::string bytes = part == nullptr ? kUnreadablePart : part->SerializeAsString();
+    if (revision > 0) return writer.Put(revision, bytes);
+    opening = std::move(bytes);
+    return absl::OkStatus();
+  };
+  LK_RETURN_IF_ERROR(store::ForEachRecordingPart(connection, saved.key, rewrite));
+  LK_RETURN_IF_ERROR(rewrite(saved.revision + 1, &last));
   LK_RETURN_IF_ERROR(writer.Flush());
-  return store::ReplaceFight(connection, saved.key,
-                             {.opening = bytes(0),
-                              .state = saved.state.SerializeAsString(),
-                              .result = recording.parts.back().result().SerializeAsString()});
+  return opening;
 }
 
 absl::Status RewriteFight(postgres::Connection& connection, Definitions& definitions, store::SavedFight saved,
-                          store::WholeRecording recording, const Anonymizer& anonymizer,
-                          const std::string& player_id) {
+                          Anonymizer& anonymizer, const std::string& player_id) {
   LK_ASSIGN_OR_RETURN(const Definitions::Version boss,
                       definitions.Get(connection, saved.boss_id, saved.boss_version));
   absl::StatusOr<Fight> fight = Fight::Restore(boss.definition, saved.state.fight());
@@ -98,15 +92,17 @@ absl::Status RewriteFight(postgres::Connection& connection, Definitions& definit
   LK_RETURN_IF_ERROR(fight.status());
 
   stored::EventList leaving;
-  recording.parts.push_back(Dismiss(*fight, player_id, leaving));
-  recording.revisions.push_back(saved.revision + 1);
-  *recording.parts.emplace_back().mutable_result() = fight->Result();
+  LK_ASSIGN_OR_RETURN(std::string opening, RewriteRecording(connection, saved, boss.definition, anonymizer,
+                                                            Dismiss(*fight, player_id, leaving)));
+  v1::Recording end;
+  *end.mutable_result() = fight->Result();
+  anonymizer.ScrubNextPart(boss.definition, end);
+  if (saved.state.has_step()) AddStepEvents(leaving, *saved.state.mutable_step());
   store::PartWriter events(connection, saved.key, store::Parts::kEvents);
   if (!leaving.events().empty())
     LK_RETURN_IF_ERROR(events.Put(fight->sequence(), leaving.SerializeAsString()));
   LK_RETURN_IF_ERROR(events.Flush());
 
-  anonymizer.ScrubRecording(boss.definition, absl::MakeSpan(recording.parts));
   anonymizer.Scrub(saved.state);
   LK_ASSIGN_OR_RETURN(*saved.state.mutable_fight(), anonymizer.ScrubSave(boss.definition, fight->Save()));
   LK_RETURN_IF_ERROR(ScrubTable<stored::EventList>(connection, saved.key, store::Parts::kEvents,
@@ -114,7 +110,9 @@ absl::Status RewriteFight(postgres::Connection& connection, Definitions& definit
   LK_RETURN_IF_ERROR(
       ScrubTable<stored::AnswerList>(connection, saved.key, store::Parts::kAnswers,
                                      [&](auto& list) { return ScrubAnswers(anonymizer, player_id, list); }));
-  return WriteRecording(connection, saved, recording);
+  return store::ReplaceFight(
+      connection, saved.key,
+      {std::move(opening), store::StateColumns(saved.state), end.result().SerializeAsString()});
 }
 
 }  // namespace
@@ -123,15 +121,21 @@ absl::StatusOr<Anonymized> AnonymizeFight(postgres::Connection& connection, Defi
                                           const store::Key& key, const std::string& player_id) {
   LK_ASSIGN_OR_RETURN(std::optional<store::SavedFight> saved, store::ReadSaved(connection, key));
   if (!saved) return Anonymized::kNotNamed;
-  LK_ASSIGN_OR_RETURN(store::WholeRecording recording, store::ReadWholeRecording(connection, key));
   // Another id in each fight, so that the fights cannot be told to be one player's.
-  const Anonymizer anonymizer(player_id, "erased-" + RandomId().substr(0, 16), recording.parts);
-  if (recording.damaged.empty() && !RecordingNames(anonymizer, recording)) {
+  Anonymizer anonymizer(player_id, "erased-" + RandomId().substr(0, 16));
+  bool may_be_named = false;
+  LK_RETURN_IF_ERROR(
+      store::ForEachRecordingPart(connection, key, [&](int64_t /*revision*/, v1::Recording* part) {
+        if (part != nullptr) anonymizer.Learn(*part);
+        may_be_named = may_be_named || part == nullptr || anonymizer.Scrub(*part);
+        return absl::OkStatus();
+      }));
+  if (!may_be_named) {
     LK_RETURN_IF_ERROR(store::ReleaseFight(connection, key));
     return Anonymized::kNotNamed;
   }
   const absl::Status rewritten =
-      RewriteFight(connection, definitions, *std::move(saved), std::move(recording), anonymizer, player_id);
+      RewriteFight(connection, definitions, *std::move(saved), anonymizer, player_id);
   if (rewritten.ok()) return Anonymized::kRewritten;
   LK_RETURN_IF_ERROR(IsDamage(rewritten) ? store::RemoveFight(connection, key) : rewritten);
   return Anonymized::kRemoved;

@@ -126,9 +126,7 @@ v1::WatchEncounterResponse Audience::Message(const Watcher& watcher, v1::WatchKi
 }
 
 void Audience::Close(Watcher& watcher, const absl::Status& reason) const {
-  v1::WatchEncounterResponse last = Message(watcher, v1::WATCH_KIND_CLOSING);
-  last.set_reason(std::string(reason.message()));
-  watcher.sink->Close(std::move(last), reason);
+  watcher.sink->Close(Message(watcher, v1::WATCH_KIND_CLOSING), reason);
 }
 
 void Audience::CloseAll(const absl::Status& reason) {

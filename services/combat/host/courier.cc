@@ -57,24 +57,34 @@ void Courier::DeliverDue() {
 absl::StatusOr<size_t> Courier::Deliver(const std::string& realm, const std::vector<std::string>& ids) {
   LK_ASSIGN_OR_RETURN(auto taken,
                       store::BeginAttempts(connection_, realm, ids, longest_pause_, settings_.lease));
-  const size_t count = taken.size();
-  const auto is_damaged = [](const store::QueuedDelivery& queued) { return queued.delivery.damaged(); };
-  for (const store::QueuedDelivery& queued : taken) {
-    if (is_damaged(queued)) LK_RETURN_IF_ERROR(Postpone(realm, queued.delivery, DeliveryDamaged()));
-  }
-  std::erase_if(taken, is_damaged);
-  if (taken.empty()) return count;
-  const std::vector<absl::Status> results = inventory_.Grant(realm, taken);
   std::vector<std::string> landed;
-  for (size_t i = 0; i < taken.size(); ++i) {
-    if (results[i].ok()) {
-      landed.push_back(taken[i].delivery.delivery_id());
+  const auto settle = [&](const v1::Delivery& delivery, const absl::Status& result) {
+    if (!result.ok()) return Postpone(realm, delivery, result);
+    landed.push_back(delivery.delivery_id());
+    return absl::OkStatus();
+  };
+  std::vector<store::QueuedDelivery> to_send;
+  for (store::QueuedDelivery& queued : taken) {
+    const absl::StatusOr<bool> paid =
+        queued.delivery.damaged() ? DeliveryDamaged() : PaidByRelease1(realm, queued.delivery);
+    if (paid.value_or(true)) {
+      LK_RETURN_IF_ERROR(settle(queued.delivery, paid.status()));
     } else {
-      LK_RETURN_IF_ERROR(Postpone(realm, taken[i].delivery, results[i]));
+      to_send.push_back(std::move(queued));
     }
   }
+  if (!to_send.empty()) {
+    const std::vector<absl::Status> results = inventory_.Grant(realm, to_send);
+    for (size_t i = 0; i < to_send.size(); ++i) LK_RETURN_IF_ERROR(settle(to_send[i].delivery, results[i]));
+  }
   if (!landed.empty()) LK_RETURN_IF_ERROR(store::RemoveDelivered(connection_, realm, landed));
-  return count;
+  return taken.size();
+}
+
+// Release 1 used no once_key, and a restore can bring back a fight of its time to be won again.
+absl::StatusOr<bool> Courier::PaidByRelease1(const std::string& realm, const v1::Delivery& delivery) {
+  if (delivery.kind() != v1::DELIVERY_KIND_LOOT || delivery.rules_version() > 1) return false;
+  return inventory_.HistoryShows(realm, delivery);
 }
 
 absl::Status Courier::Postpone(const std::string& realm, const v1::Delivery& delivery,

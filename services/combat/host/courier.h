@@ -28,6 +28,7 @@ class Courier {
   void DeliverDue();
   // Gives how many it tried: others may have taken some.
   absl::StatusOr<size_t> Deliver(const std::string& realm, const std::vector<std::string>& ids);
+  absl::StatusOr<bool> PaidByRelease1(const std::string& realm, const v1::Delivery& delivery);
   // An error only if the database is away.
   absl::Status Postpone(const std::string& realm, const v1::Delivery& delivery, const absl::Status& result);
 

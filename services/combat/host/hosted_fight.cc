@@ -34,7 +34,7 @@ HostedFight::HostedFight(const Surroundings& surroundings, std::unique_ptr<Ledge
       lane_(&surroundings.lanes.ForClock(ledger_->manual())),
       audience_(*ledger_, surroundings.workers, settings_.heartbeat),
       place_(std::move(place)),
-      leased_(!ledger_->finished()),
+      leased_(!ledger_->finished() || ledger_->held()),
       wanted_at_(SteadyNow()),
       confirmed_at_(claimed_at),
       save_at_(NextSaveTime(ledger_->key(), settings_.save_interval, claimed_at)) {

@@ -61,6 +61,11 @@ std::string OnceKeyOf(const v1::Delivery& delivery) {
                       delivery.loot().player_id());
 }
 
+std::string ReasonOf(const v1::Delivery& delivery) {
+  return absl::StrCat(delivery.kind() == v1::DELIVERY_KIND_LOOT ? "loot" : "refund", " from encounter ",
+                      delivery.encounter_id());
+}
+
 void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transaction) {
   const v1::Delivery& delivery = queued.delivery;
   transaction.set_request_id(delivery.inventory_request_id());
@@ -68,8 +73,7 @@ void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transacti
   // An attempt that had the key cannot be paid again, however old it is.
   if (queued.sent_without_key_at)
     transaction.set_first_sent_unix_ms(absl::ToUnixMillis(*queued.sent_without_key_at));
-  transaction.set_reason(absl::StrCat(delivery.kind() == v1::DELIVERY_KIND_LOOT ? "loot" : "refund",
-                                      " from encounter ", delivery.encounter_id()));
+  transaction.set_reason(ReasonOf(delivery));
   for (const v1::LootItem& item : delivery.loot().items()) {
     bags::Operation& add = *transaction.add_operations();
     add.set_kind(bags::OPERATION_KIND_ADD);
@@ -118,6 +122,10 @@ class InventoryClient::Transport {
   absl::StatusOr<bags::ListItemsResponse> ListItems(const bags::ListItemsRequest& request,
                                                     absl::Time deadline) {
     return lairkeep::Call(*stub_, &BagStub::ListItems, request, deadline - SteadyNow());
+  }
+
+  absl::StatusOr<bags::ListChangesResponse> ListChanges(const bags::ListChangesRequest& request) {
+    return lairkeep::Call(*stub_, &BagStub::ListChanges, request, timeout_);
   }
 
   absl::Duration timeout() const { return timeout_; }
@@ -200,6 +208,21 @@ std::vector<std::string> InventoryClient::UnknownItems(std::vector<std::string> 
     request.set_page_token(page->next_page_token());
   }
   return item_ids;
+}
+
+absl::StatusOr<bool> InventoryClient::HistoryShows(const std::string& realm, const v1::Delivery& loot) {
+  bags::ListChangesRequest request;
+  request.set_realm(realm);
+  request.set_inventory_id(loot.loot().inventory_id());
+  request.set_page_size(kMaxPageSize);
+  do {
+    const auto page = transport_->ListChanges(request);
+    if (absl::IsNotFound(page.status())) return false;
+    if (!page.ok()) return InventoryUnavailable(page.status().message());
+    if (std::ranges::count(page->changes(), ReasonOf(loot), &bags::Change::reason) > 0) return true;
+    request.set_page_token(page->next_page_token());
+  } while (!request.page_token().empty());
+  return false;
 }
 
 std::vector<absl::Status> InventoryClient::Grant(const std::string& realm,

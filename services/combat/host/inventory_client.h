@@ -39,6 +39,10 @@ class InventoryClient {
   // Those of `item_ids` that the catalogue lacks; none if it cannot be read in good time. It blocks.
   std::vector<std::string> UnknownItems(std::vector<std::string> item_ids);
 
+  // Whether the inventory's history shows the loot, which is all that tells of a payment by release 1. It
+  // blocks.
+  absl::StatusOr<bool> HistoryShows(const std::string& realm, const v1::Delivery& loot);
+
   // One result for each delivery: OK if it has been paid, now or before. It blocks.
   std::vector<absl::Status> Grant(const std::string& realm,
                                   const std::vector<store::QueuedDelivery>& deliveries);

@@ -63,6 +63,8 @@ Ledger::Ledger(store::SavedFight saved, Fight fight, const stored::AnswerList& a
   // A creation, and release 1, stored answers without marks.
   for (const stored::Remembered& remembered : answers.answers()) applied_.Add(remembered.request().key());
   if (step_) applied_.Add(step_->request().key());
+  // A rebuilt fight can have nothing left to do, and yet be open. The next save closes it.
+  if (finished() && !saved.closed) Hold();
 }
 
 void Ledger::Describe(Detail detail, v1::Encounter& encounter) const {
@@ -242,6 +244,7 @@ void Ledger::Owe(v1::DeliveryKind kind, std::string delivery_id, const v1::Loot&
   v1::Delivery delivery;
   delivery.set_kind(kind);
   delivery.set_encounter_id(key_.id);
+  delivery.set_rules_version(fight_.rules_version());
   *delivery.mutable_loot() = loot;
   unsaved_deliveries_.push_back({std::move(delivery_id), delivery.SerializeAsString()});
 }
@@ -275,7 +278,7 @@ store::Save Ledger::Capture(bool hand_over) {
   state.set_recording_bytes(static_cast<int64_t>(recording_bytes_));
   state.set_event_bytes(static_cast<int64_t>(event_bytes_));
   save.marks = applied_.Capture(state);
-  save.state = state.SerializeAsString();
+  save.saved = store::StateColumns(std::move(state));
   save.commands = std::exchange(unsaved_commands_, {});
   save.events = log_.TakeUnsaved();
   save.answers = answers_.TakeUnsaved();

@@ -83,7 +83,7 @@ absl::StatusOr<Location> Loader::Load(postgres::Connection& connection, store::S
   auto ledger = std::make_unique<Ledger>(std::move(saved), std::move(fight), answers, std::move(marks),
                                          home_.surroundings.settings, home_.answer_bytes);
   // A restore has opened it again since its lease was read.
-  if (!claimed && !ledger->finished()) return NotOwner();
+  if (!claimed && (!ledger->finished() || ledger->held())) return NotOwner();
   return Location{
       std::make_shared<HostedFight>(home_.surroundings, std::move(ledger), claimed_at, std::move(place))};
 }

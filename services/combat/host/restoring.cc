@@ -14,7 +14,8 @@
 namespace lairkeep::combat::host {
 namespace {
 
-// A recording has no request ids, so these are left without: Inventory must not be asked again.
+// For item uses whose request ids were damaged. These are left without, since Inventory must not be asked
+// again.
 void AddLostIntents(const Fight& fight, stored::State& state) {
   if (fight.over()) return;
   for (const ItemUse& use : fight.PendingItemUses()) {
@@ -45,6 +46,7 @@ absl::StatusOr<Fight> RestoreOrRepair(postgres::Connection& connection, Definiti
       return restored;
     }
   }
+  if (fight.ok()) AddLostIntents(*fight, saved.state);
   if (!fight.ok() || (restored.ok() && !saved.set_aside)) return fight;
   if (saved.closed && (!fight->over() || !saved.state.intents().empty() || saved.state.has_step()))
     return absl::DataLossError("it was ended while it was set aside");
@@ -64,20 +66,24 @@ bool IsDamage(const absl::Status& status) {
 
 absl::StatusOr<Fight> RebuildSave(postgres::Connection& connection,
                                   std::shared_ptr<const Definition> definition, store::SavedFight& saved) {
-  LK_ASSIGN_OR_RETURN(store::WholeRecording whole, store::ReadWholeRecording(connection, saved.key));
-  if (!whole.damaged.empty())
-    return absl::DataLossError(absl::StrCat("revision ", *whole.damaged.begin(), " cannot be read"));
-  if (whole.revisions.back() != saved.revision)
-    return absl::DataLossError(absl::StrCat("its recording stops at revision ", whole.revisions.back()));
-  v1::Recording recording;
-  for (v1::Recording& part : whole.parts) recording.MergeFrom(std::exchange(part, {}));
-  absl::StatusOr<Fight> fight = Rebuild(std::move(definition), recording);
-  if (!fight.ok()) return absl::DataLossError(fight.status().message());
+  Rebuilder rebuilder(std::move(definition));
+  int64_t last_revision = 0;
+  size_t bytes = 0;
+  LK_RETURN_IF_ERROR(
+      store::ForEachRecordingPart(connection, saved.key, [&](int64_t revision, v1::Recording* part) {
+        if (part == nullptr)
+          return absl::DataLossError(absl::StrCat("revision ", revision, " cannot be read"));
+        last_revision = revision;
+        bytes += part->ByteSizeLong();
+        const absl::Status added = rebuilder.Add(*part);
+        return added.ok() ? added : absl::DataLossError(added.message());
+      }));
+  if (last_revision != saved.revision)
+    return absl::DataLossError(absl::StrCat("its recording stops at revision ", last_revision));
   saved.state.DiscardUnknownFields();
-  saved.state.set_fight(fight->Save());
-  saved.state.set_recording_bytes(static_cast<int64_t>(whole.bytes));
-  AddLostIntents(*fight, saved.state);
-  return fight;
+  saved.state.set_fight(rebuilder.fight().Save());
+  saved.state.set_recording_bytes(static_cast<int64_t>(bytes));
+  return std::move(rebuilder.fight());
 }
 
 absl::StatusOr<Fight> RestoreOrSetAside(postgres::Connection& connection, Definitions& definitions,

@@ -72,7 +72,7 @@ void HideFrom(const std::string& player_id, google::protobuf::Message& reply) {
 absl::Status AsToldTo(const std::string& player_id, const store::Key& key, const absl::Status& status) {
   if (player_id.empty()) return status;
   const absl::string_view token = TokenOf(status);
-  if (token == "ENCOUNTER_PRUNED") return host::EncounterNotFound(key);
+  if (token == "ENCOUNTER_PRUNED" || host::IsSetAside(status)) return host::EncounterNotFound(key);
   const bool quotes_others = token == "OWNER_UNREACHABLE" || token == "INVENTORY_UNAVAILABLE" ||
                              token == "DATABASE_UNAVAILABLE" || token == "STORED_BOSS_INVALID" ||
                              absl::IsInternal(status) || absl::IsDataLoss(status);

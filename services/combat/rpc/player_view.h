@@ -16,8 +16,8 @@ namespace lairkeep::combat::rpc {
 // other players' inventories; and what Inventory said.
 void HideFrom(const std::string& player_id, google::protobuf::Message& reply);
 
-// A player learns neither that a fight once existed, nor what a boss file, another replica, the database or
-// Inventory said.
+// A player learns neither that a fight once existed or is damaged, nor what a boss file, another replica, the
+// database or Inventory said.
 absl::Status AsToldTo(const std::string& player_id, const store::Key& key, const absl::Status& status);
 
 }  // namespace lairkeep::combat::rpc

@@ -89,10 +89,8 @@ class Watches::Watch final : public RoutedCall,
     stream_->Send(std::move(message));
   }
   void Close(v1::WatchEncounterResponse last, const absl::Status& status) override {
-    const absl::Status told = AsToldTo(player_id(), key, status);
-    if (!told.ok()) last.set_reason(std::string(told.message()));
     HideFrom(player_id(), last);
-    stream_->Close(std::move(last), told);
+    stream_->Close(std::move(last), AsToldTo(player_id(), key, status));
   }
 
  private:

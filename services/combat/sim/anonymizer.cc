@@ -9,7 +9,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "combat/sim/actors.h"
-#include "combat/sim/replay.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 
@@ -27,21 +26,26 @@ bool NamesAnActor(const FieldDescriptor& field) {
 
 }  // namespace
 
-Anonymizer::Anonymizer(std::string player_id, std::string anonymous_id, absl::Span<const v1::Recording> parts)
+Anonymizer::Anonymizer(std::string player_id, std::string anonymous_id)
     : player_id_(sim::IsAiName(player_id) ? "" : std::move(player_id)),
       anonymous_id_(std::move(anonymous_id)) {
-  const auto note = [&](const std::string& id) {
-    // An earlier release may have escaped fewer characters.
-    if (!id.empty()) quoted_ids_.insert({Quoted(id), absl::StrCat("\"", id, "\"")});
+  NoteId(player_id_);
+}
+
+void Anonymizer::NoteId(const std::string& id) {
+  // An earlier release may have escaped fewer characters.
+  if (!id.empty()) quoted_ids_.insert({Quoted(id), absl::StrCat("\"", id, "\"")});
+}
+
+void Anonymizer::Learn(const v1::Recording& part) {
+  const auto note = [&](const v1::Player& player) {
+    if (player_id_.empty() || player.player_id() != player_id_) return;
+    joined_ = true;
+    NoteId(player.inventory_id());
   };
-  const auto note_inventory = [&](const v1::Player& player) {
-    if (player.player_id() == player_id_) note(player.inventory_id());
-  };
-  note(player_id_);
-  for (const v1::Recording& part : parts) {
-    std::ranges::for_each(part.setup().players(), note_inventory);
-    for (const v1::RecordedCommand& recorded : part.commands()) note_inventory(recorded.command().player());
-  }
+  if (part.has_setup()) hashes_hold_ids_ = !sim::Rules{part.format_version()}.hashes_by_tag();
+  std::ranges::for_each(part.setup().players(), note);
+  for (const v1::RecordedCommand& recorded : part.commands()) note(recorded.command().player());
 }
 
 bool Anonymizer::ScrubText(const FieldDescriptor& field, bool is_players, std::string& text) const {
@@ -88,41 +92,21 @@ bool Anonymizer::Scrub(google::protobuf::Message& message) const {
   return changed;
 }
 
-void Anonymizer::RenewHashes(const std::shared_ptr<const Definition>& definition,
-                             absl::Span<v1::Recording> parts) const {
-  v1::Recording whole;
-  for (const v1::Recording& part : parts) whole.MergeFrom(part);
-  std::vector<v1::Checkpoint*> places;  // In the order in which a replay reaches them.
-  for (v1::Recording& part : parts) {
-    for (v1::Checkpoint& checkpoint : *part.mutable_checkpoints()) places.push_back(&checkpoint);
-  }
-  for (v1::Recording& part : parts) {
-    if (part.has_result()) places.push_back(part.mutable_result()->mutable_checkpoint());
-  }
-  auto next = places.begin();
-  // A recording that did not replay is scrubbed all the same, and still does not.
-  Rebuild(definition, whole, [&](Fight fight) {
-    fight.Anonymize(player_id_, anonymous_id_);
-    if (next != places.end()) (*next++)->set_hash(fight.Checkpoint().hash());
-  }).IgnoreError();
-}
-
-bool Anonymizer::ScrubRecording(const std::shared_ptr<const Definition>& definition,
-                                absl::Span<v1::Recording> parts) const {
+void Anonymizer::ScrubNextPart(const std::shared_ptr<const Definition>& definition, v1::Recording& part) {
   // Other inputs that name the player were refused, so only one who has joined is in the hashes.
-  const auto is_player = [&](const v1::Player& player) { return player.player_id() == player_id_; };
-  const auto joins = [&](const v1::RecordedCommand& recorded) {
-    return is_player(recorded.command().player());
-  };
-  const bool joined = !player_id_.empty() && std::ranges::any_of(parts, [&](const v1::Recording& part) {
-    return std::ranges::any_of(part.setup().players(), is_player) ||
-           std::ranges::any_of(part.commands(), joins);
-  });
-  if (joined && definition != nullptr && !sim::Rules{parts.front().format_version()}.hashes_by_tag())
-    RenewHashes(definition, parts);
-  bool changed = false;
-  for (v1::Recording& part : parts) changed |= Scrub(part);
-  return changed;
+  if (joined_ && hashes_hold_ids_) {
+    if (!replay_) replay_.emplace(definition);
+    int next = 0;
+    const auto renew = [&](Fight fight) {
+      fight.Anonymize(player_id_, anonymous_id_);
+      v1::Checkpoint* place = next < part.checkpoints_size() ? part.mutable_checkpoints(next++)
+                                                             : part.mutable_result()->mutable_checkpoint();
+      place->set_hash(fight.Checkpoint().hash());
+    };
+    // A recording that did not replay is scrubbed all the same, and still does not.
+    replay_->Add(part, renew).IgnoreError();
+  }
+  Scrub(part);
 }
 
 absl::StatusOr<std::string> Anonymizer::ScrubSave(std::shared_ptr<const Definition> definition,

@@ -10,14 +10,8 @@
 namespace lairkeep::combat {
 namespace {
 
-// With neither a result nor a checkpoint, it is the fight's beginning.
-const v1::Checkpoint& EndOf(const v1::Recording& recording) {
-  if (recording.has_result() || recording.checkpoints().empty()) return recording.result().checkpoint();
-  return *recording.checkpoints().rbegin();
-}
-
 absl::Status CheckOrder(const v1::Recording& recording) {
-  const v1::Checkpoint& last = EndOf(recording);
+  const v1::Checkpoint& last = recording.result().checkpoint();
   if (last.tick() < 0 || last.tick() > kMaxFightTicks) {
     return InvalidField("result.checkpoint.tick", absl::StrCat("must be from 0 to ", kMaxFightTicks));
   }
@@ -46,10 +40,13 @@ absl::Status CheckOrder(const v1::Recording& recording) {
 // Its methods return what differed from the recording, or nothing.
 class Replayer {
  public:
-  Replayer(Fight& fight, const v1::Recording& recording, ReplayObserver observer,
+  // The fight has had `earlier` commands, which `recording` leaves out.
+  Replayer(Fight& fight, const v1::Recording& recording, int64_t earlier, ReplayObserver observer,
            std::function<void(const Fight&)> at_checkpoint)
       : fight_(fight),
         recording_(recording),
+        earlier_(earlier),
+        agreed_tick_(fight.tick()),
         observer_(std::move(observer)),
         at_checkpoint_(std::move(at_checkpoint)) {
     events_.wants_node_runs = observer_ != nullptr;
@@ -61,6 +58,9 @@ class Replayer {
     return absl::StrCat("the replay diverged between ticks ", agreed_tick_, " and ", fight_.tick(), ": ",
                         difference);
   }
+
+  // Of the recording's commands.
+  int applied() const { return applied_; }
 
  private:
   std::string Verify() {
@@ -75,13 +75,15 @@ class Replayer {
   }
 
   std::string Reach(const v1::Checkpoint& checkpoint) {
-    while (applied_ < checkpoint.commands() || fight_.tick() < checkpoint.tick()) {
+    const int64_t commands = checkpoint.commands() - earlier_;
+    if (commands > recording_.commands_size()) return "commands are missing";
+    while (applied_ < commands || fight_.tick() < checkpoint.tick()) {
       events_.Clear();
-      const bool command_due =
-          applied_ < checkpoint.commands() && recording_.commands(applied_).tick() <= fight_.tick();
+      const bool command_due = applied_ < commands && recording_.commands(applied_).tick() <= fight_.tick();
       if (command_due) {
         const absl::Status status = fight_.Apply(recording_.commands(applied_++).command(), events_).status();
-        if (!status.ok()) return absl::StrCat("command ", applied_, " failed with ", status.message());
+        if (!status.ok())
+          return absl::StrCat("command ", earlier_ + applied_, " failed with ", status.message());
       } else if (fight_.status() == v1::ENCOUNTER_STATUS_RUNNING) {
         fight_.Tick(events_);
       } else {
@@ -98,38 +100,43 @@ class Replayer {
 
   Fight& fight_;
   const v1::Recording& recording_;
+  const int64_t earlier_;
+  int64_t agreed_tick_;
   const ReplayObserver observer_;
   const std::function<void(const Fight&)> at_checkpoint_;
   Events events_;
   int applied_ = 0;
-  int64_t agreed_tick_ = 0;
 };
-
-absl::StatusOr<Fight> OpeningOf(std::shared_ptr<const Definition> definition,
-                                const v1::Recording& recording) {
-  LK_ASSIGN_OR_RETURN(Fight fight,
-                      Fight::Create(std::move(definition), recording.setup(), recording.format_version()));
-  LK_RETURN_IF_ERROR(CheckOrder(recording));
-  return fight;
-}
 
 }  // namespace
 
 absl::StatusOr<ReplayReport> Replay(std::shared_ptr<const Definition> definition,
                                     const v1::Recording& recording, const ReplayObserver& observer) {
   if (!recording.result().has_checkpoint()) return InvalidField("result.checkpoint", "is missing");
-  LK_ASSIGN_OR_RETURN(Fight fight, OpeningOf(std::move(definition), recording));
-  std::string divergence = Replayer(fight, recording, observer, nullptr).Run();
+  LK_ASSIGN_OR_RETURN(Fight fight,
+                      Fight::Create(std::move(definition), recording.setup(), recording.format_version()));
+  LK_RETURN_IF_ERROR(CheckOrder(recording));
+  std::string divergence = Replayer(fight, recording, 0, observer, nullptr).Run();
   return ReplayReport{fight.Result(), std::move(divergence)};
 }
 
-absl::StatusOr<Fight> Rebuild(std::shared_ptr<const Definition> definition, const v1::Recording& recording,
-                              const std::function<void(const Fight&)>& at_checkpoint) {
-  LK_ASSIGN_OR_RETURN(Fight fight, OpeningOf(std::move(definition), recording));
-  const std::string divergence = Replayer(fight, recording, nullptr, at_checkpoint).Run();
-  if (!divergence.empty())
-    return sim::SaveDamaged(absl::StrCat("cannot be rebuilt from its recording: ", divergence));
-  return fight;
+absl::Status Rebuilder::Add(const v1::Recording& part,
+                            const std::function<void(const Fight&)>& at_checkpoint) {
+  LK_RETURN_IF_ERROR(status_);
+  if (!fight_) {
+    absl::StatusOr<Fight> opening = Fight::Create(definition_, part.setup(), part.format_version());
+    if (!opening.ok()) return status_ = opening.status();
+    fight_.emplace(*std::move(opening));
+  }
+  ahead_.MergeFrom(part);
+  Replayer replayer(*fight_, ahead_, applied_, nullptr, at_checkpoint);
+  if (const std::string divergence = replayer.Run(); !divergence.empty())
+    return status_ = sim::SaveDamaged(absl::StrCat("cannot be rebuilt from its recording: ", divergence));
+  applied_ += replayer.applied();
+  ahead_.mutable_commands()->DeleteSubrange(0, replayer.applied());
+  ahead_.clear_checkpoints();
+  ahead_.clear_result();
+  return absl::OkStatus();
 }
 
 }  // namespace lairkeep::combat

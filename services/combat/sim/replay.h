@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "combat/sim/fight.h"
@@ -26,10 +28,26 @@ using ReplayObserver = std::function<void(const Fight& fight, const Events& even
 absl::StatusOr<ReplayReport> Replay(std::shared_ptr<const Definition> definition,
                                     const v1::Recording& recording, const ReplayObserver& observer = nullptr);
 
-// The fight where the recording stops: at its result or, if it has none, at its last checkpoint. That stands
-// in for a damaged save. DATA_LOSS if the replay diverges; other errors are those of Replay. `at_checkpoint`
-// is called for each checkpoint that matches, and last for the result.
-absl::StatusOr<Fight> Rebuild(std::shared_ptr<const Definition> definition, const v1::Recording& recording,
-                              const std::function<void(const Fight&)>& at_checkpoint = nullptr);
+// Runs a recording that is given a part at a time, and keeps only the commands that no checkpoint has covered
+// yet. The fight at its last checkpoint stands in for a damaged save.
+class Rebuilder {
+ public:
+  explicit Rebuilder(std::shared_ptr<const Definition> definition) : definition_(std::move(definition)) {}
+
+  // The first part has the set-up. `at_checkpoint` is called for each checkpoint that matches, and last for a
+  // result. After an error, which is DATA_LOSS if the replay diverges, every later call gives it too.
+  absl::Status Add(const v1::Recording& part,
+                   const std::function<void(const Fight&)>& at_checkpoint = nullptr);
+
+  // Once Add() has succeeded.
+  Fight& fight() { return *fight_; }
+
+ private:
+  const std::shared_ptr<const Definition> definition_;
+  std::optional<Fight> fight_;
+  v1::Recording ahead_;
+  int64_t applied_ = 0;  // The commands before those of `ahead_`.
+  absl::Status status_;
+};
 
 }  // namespace lairkeep::combat

@@ -1,6 +1,7 @@
 #include "combat/store/damage.h"
 
 #include "combat/store/columns.h"
+#include "combat/store/state_columns.h"
 #include "common/base/status.h"
 
 // Not conditional on the epoch: a long rebuild outlasts its lease, and others would only begin it again.
@@ -12,7 +13,7 @@ namespace {
 static_assert(v1::ENCOUNTER_STATUS_ENDED == 6 && v1::ENCOUNTER_STATUS_DAMAGED == 7, "the SQL has these");
 
 constexpr Statement kRepair{
-    "UPDATE combat.encounters SET state = $4::bytea, damage = '',"
+    "UPDATE combat.encounters SET state = $4::bytea, state_ids = $6::bytea, damage = '',"
     " status = CASE WHEN status = 7 THEN $5::bigint ELSE status END,"
     " closed_at = CASE WHEN status <> 7 THEN closed_at END" LK_THIS_SAVE};
 constexpr Statement kSetAside{
@@ -31,9 +32,10 @@ constexpr Statement kReadSetAside{
 
 absl::StatusOr<bool> Repair(postgres::Connection& connection, const SavedFight& saved,
                             v1::EncounterStatus status) {
+  const StateColumns columns(saved.state);
   LK_ASSIGN_OR_RETURN(const Rows rows,
-                      connection.Write(kRepair, {saved.key.realm, saved.key.id, saved.revision,
-                                                 saved.state.SerializeAsString(), status}));
+                      connection.Write(kRepair, {saved.key.realm, saved.key.id, saved.revision, columns.state,
+                                                 status, columns.ids}));
   return rows.affected() == 1;
 }
 

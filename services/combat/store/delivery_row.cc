@@ -45,6 +45,7 @@ std::string StoredPartOf(const v1::Delivery& delivery) {
   stored.set_kind(delivery.kind());
   stored.set_encounter_id(delivery.encounter_id());
   *stored.mutable_loot() = delivery.loot();
+  stored.set_rules_version(delivery.rules_version());
   stored.set_owner_id(delivery.owner_id());
   return stored.SerializeAsString();
 }

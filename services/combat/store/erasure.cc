@@ -41,6 +41,7 @@ constexpr Statement kPutParts[] = {{LK_PUT_PARTS("combat.recording_parts", "revi
                                    {LK_PUT_PARTS("combat.answers", "revision")}};
 constexpr Statement kReplaceFight{
     "UPDATE combat.encounters SET opening = $3::bytea, state = $4::bytea, result = $5::bytea,"
+    " state_ids = $7::bytea,"
     " revision = revision + 1, epoch = greatest(epoch + 1, $6::bigint),"
     " skipped_to = greatest(epoch + 1, $6::bigint), skipped_from = 0,"
     " lease_holder = '', lease_until = now(), reserved_until = NULL" LK_THIS_FIGHT};
@@ -101,8 +102,8 @@ absl::Status PartWriter::Flush() {
 
 absl::Status ReplaceFight(postgres::Connection& connection, const Key& key, const RewrittenFight& fight) {
   return connection
-      .Run(kReplaceFight,
-           {key.realm, key.id, fight.opening, fight.state, fight.result, connection.generation()})
+      .Run(kReplaceFight, {key.realm, key.id, fight.opening, fight.saved.state, fight.result,
+                           connection.generation(), fight.saved.ids})
       .status();
 }
 

@@ -6,6 +6,7 @@
 
 #include "combat/store/history.h"
 #include "combat/store/key.h"
+#include "combat/store/state_columns.h"
 
 namespace lairkeep::combat::store {
 
@@ -48,7 +49,7 @@ class PartWriter {
 
 struct RewrittenFight {
   std::string opening;
-  std::string state;
+  StateColumns saved;
   std::string result;
 };
 

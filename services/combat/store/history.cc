@@ -107,21 +107,16 @@ absl::Status ForEachPart(postgres::Connection& connection, const Key& key, Parts
   }
 }
 
-absl::StatusOr<WholeRecording> ReadWholeRecording(postgres::Connection& connection, const Key& key) {
-  WholeRecording whole;
-  const auto add = [&](int64_t revision, const std::string& part) {
-    whole.revisions.push_back(revision);
-    whole.bytes += part.size();
-    if (!whole.parts.emplace_back().ParseFromString(part)) {
-      whole.parts.back().Clear();
-      whole.damaged.insert(revision);
-    }
-    return absl::OkStatus();
+absl::Status ForEachRecordingPart(
+    postgres::Connection& connection, const Key& key,
+    absl::FunctionRef<absl::Status(int64_t revision, v1::Recording* part)> visit) {
+  const auto parse = [&](int64_t revision, const std::string& bytes) {
+    v1::Recording part;
+    return visit(revision, part.ParseFromString(bytes) ? &part : nullptr);
   };
   LK_ASSIGN_OR_RETURN(const Rows opening, connection.Run(kReadOpening, {key.realm, key.id}));
-  LK_RETURN_IF_ERROR(add(0, opening.empty() ? "" : opening[0].Bytes(0)));
-  LK_RETURN_IF_ERROR(ForEachPart(connection, key, Parts::kRecording, add));
-  return whole;
+  LK_RETURN_IF_ERROR(parse(0, opening.empty() ? "" : opening[0].Bytes(0)));
+  return ForEachPart(connection, key, Parts::kRecording, parse);
 }
 
 absl::StatusOr<std::optional<RecordingPage>> ReadRecording(postgres::Connection& connection, const Key& key,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -29,14 +28,10 @@ enum class Parts { kRecording, kEvents, kAnswers };
 absl::Status ForEachPart(postgres::Connection& connection, const Key& key, Parts table,
                          absl::FunctionRef<absl::Status(int64_t position, const std::string& part)> visit);
 
-struct WholeRecording {
-  std::vector<v1::Recording> parts;  // The opening, and then one for each save.
-  std::vector<int64_t> revisions;    // One for each part; the opening's is 0.
-  std::set<int64_t> damaged;         // The revisions whose parts cannot be read, and are left empty.
-  size_t bytes = 0;
-};
-
-absl::StatusOr<WholeRecording> ReadWholeRecording(postgres::Connection& connection, const Key& key);
+// The same for the whole recording, whose opening has revision 0. `part` is null if it cannot be read.
+absl::Status ForEachRecordingPart(
+    postgres::Connection& connection, const Key& key,
+    absl::FunctionRef<absl::Status(int64_t revision, v1::Recording* part)> visit);
 
 struct RecordingPage {
   v1::Recording recording;    // The first page has the boss and the set-up, and the last has the result.

@@ -3,9 +3,9 @@
 #include "combat/store/columns.h"
 #include "common/base/status.h"
 
-#define LK_SAVED_FIGHT                                                                                    \
-  "encounter_id, boss_id, boss_version, epoch, intact_epoch, skipped_to, skipped_from, revision, state, " \
-  "damage, " LK_IS_CLOSED
+#define LK_SAVED_FIGHT                                                                                   \
+  "encounter_id, boss_id, boss_version, epoch, intact_epoch, skipped_to, skipped_from, revision, state," \
+  " damage, " LK_IS_CLOSED ", state_ids"
 
 namespace lairkeep::combat::store {
 namespace {
@@ -44,6 +44,7 @@ SavedFight ToSavedFight(const std::string& realm, const Row& row) {
                    .set_aside = !row.View(9).empty(),
                    .closed = row.Bool(10)};
   if (!MergeColumn(row, 8, fight.state).ok()) fight.state.Clear();
+  if (stored::State ids; MergeColumn(row, 11, ids).ok()) fight.state.MergeFrom(ids);
   return fight;
 }
 

@@ -24,12 +24,12 @@ constexpr Statement kRenewLeases{
 // Citus allows no now() inside a CASE.
 constexpr Statement kWriteStates{
     "UPDATE combat.encounters e SET revision = e.revision + 1, status = t.status, tick = t.tick,"
-    " state = t.state, result = t.result, damage = '',"
+    " state = t.state, state_ids = t.ids, result = t.result, damage = '',"
     " lease_holder = CASE WHEN t.lease = 0 THEN e.lease_holder ELSE '' END,"
     " lease_until = CASE WHEN t.lease = 0 THEN times.renewed ELSE times.present END,"
     " lease_skew = times.present - times.trusted, closed_at = CASE WHEN t.lease = 2 THEN times.trusted END"
-    " FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[], $7::bytea[])"
-    " t(id, lease, status, tick, state, result),"
+    " FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[], $7::bytea[], $10::bytea[])"
+    " t(id, lease, status, tick, state, result, ids),"
     " (SELECT now() AS present, now() + " LK_MILLIS("$8") " AS renewed, " LK_TIME("$9") " AS trusted) times"
     " WHERE e.realm = $1::text AND e.encounter_id = ANY($2::text[]) AND e.encounter_id = t.id"};
 constexpr Statement kAppendCommands{LK_APPEND_TO("combat.recording_parts", "")};
@@ -87,7 +87,7 @@ class SaveBatch {
     if (stored.Int(1) != save.epoch) return SaveResult::kFenced;
     if (stored.Int(2) == save.revision) {
       renewed_.Add(save.key.id);
-    } else if (stored.Int(2) == save.revision - 1 && !save.state.empty()) {
+    } else if (stored.Int(2) == save.revision - 1 && !save.saved.state.empty()) {
       written_.push_back(&save);
     } else {
       return SaveResult::kFenced;
@@ -101,17 +101,20 @@ class SaveBatch {
     Array statuses = Array::OfBigint();
     Array ticks = Array::OfBigint();
     Array states = Array::OfBytes();
+    Array state_ids = Array::OfBytes();
     Array results = Array::OfBytes();
     for (const Save* save : written_) {
       ids.Add(save->key.id);
       leases.Add(int64_t{save->lease});
       statuses.Add(save->status);
       ticks.Add(save->tick);
-      states.Add(save->state);
+      states.Add(save->saved.state);
+      state_ids.Add(save->saved.ids);
       results.Add(save->result);
     }
     return connection_
-        .Run(kWriteStates, {realm_, ids, leases, statuses, ticks, states, results, Millis(lease_), now()})
+        .Run(kWriteStates,
+             {realm_, ids, leases, statuses, ticks, states, results, Millis(lease_), now(), state_ids})
         .status();
   }
 

@@ -6,6 +6,7 @@
 
 #include "absl/types/span.h"
 #include "combat/store/key.h"
+#include "combat/store/state_columns.h"
 #include "common/postgres/connection.h"
 
 namespace lairkeep::combat::store {
@@ -21,7 +22,8 @@ struct Save {
   enum Lease { kRenew, kHandOver, kClose };
 
   size_t bytes() const {
-    return state.size() + commands.size() + events.size() + answers.size() + marks.size();
+    return saved.state.size() + saved.ids.size() + commands.size() + events.size() + answers.size() +
+           marks.size();
   }
 
   Key key;
@@ -32,7 +34,7 @@ struct Save {
   int64_t status = 0;
   int64_t tick = 0;
   int64_t last_sequence = 0;
-  std::string state;     // A stored::State.
+  StateColumns saved;    // Empty if only the lease is renewed.
   std::string result;    // A v1::Result.
   std::string commands;  // Part of a v1::Recording. This and the next three may be empty.
   std::string events;    // A stored::EventList.

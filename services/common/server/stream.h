@@ -59,8 +59,10 @@ class Stream final : public grpc::ServerWriteReactor<Message> {
     Advance();
   }
 
-  // Sends what is queued, then `last`, then ends the call with `status`. Only the first call counts.
+  // Sends what is queued, then `last`, then ends the call with `status`. Only the first call counts. An error
+  // is also the reason of `last`.
   void Close(Message last, const absl::Status& status) {
+    if (!status.ok()) last.set_reason(call_.Told(status).error_message());
     {
       MutexLock lock(mutex_);
       Enqueue(std::move(last), status);

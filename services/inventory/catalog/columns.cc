@@ -39,8 +39,8 @@ absl::StatusOr<size_t> FindId(const std::vector<std::string>& headings, const st
     return absl::InvalidArgumentError("there is no " + Quoted(chosen) + ", which holds the ids");
   const auto says_id = [](const std::string& heading) { return RoleOf(heading, {}) == kId; };
   const auto rival = std::find_if(headings.begin() + 1, headings.end(), says_id);
-  if (rival == headings.end() &&
-      (says_id(headings[0]) || headings[0].empty() || Squeezed(headings[0]) == "name"))
+  if (rival == headings.end() && (says_id(headings[0]) || headings[0].empty() ||
+                                  Squeezed(headings[0]) == "name" || Squeezed(headings[0]) == "item"))
     return 0;
   return absl::InvalidArgumentError(absl::StrCat(
       "the ids could be under the first heading, ", Quoted(headings[0]), ", or under ",

@@ -140,7 +140,8 @@ absl::Status ItemRows::SettleStack(FileItem& row) {
   if (stackable_) Warn(row.line, id + " is stackable but its stack size is 0 or blank; it will stack to 1");
   if (!has_column && !options_.columns.no_stack && !std::exchange(warned_of_no_stack_, true))
     Warn(row.line,
-         "no column gives the stack size, so new items stack to 1; see --stack-column and --default-stack");
+         "no column gives this row's stack size, so new items like it stack to 1; see --stack-column and "
+         "--default-stack");
   return absl::OkStatus();
 }
 

@@ -105,6 +105,9 @@ absl::Status SendRow(Watch& watch, const Row& row, absl::Duration heartbeat) {
   } else if (!row.IsNull(kState)) {
     LK_RETURN_IF_ERROR(Decode(row, kState, "inventory", watch.inventory_id, *message.mutable_inventory()));
     SendAt(watch, v1::WATCH_KIND_SNAPSHOT, row.Int(kVersion), std::move(message));
+  } else if (!row.IsNull(kChangeVersion)) {
+    // The cursor is the last of some skipped versions, so the state was left out. The next round brings it.
+    watch.version = 0;
   } else if (SteadyNow() - watch.last_sent >= heartbeat) {
     SendAt(watch, v1::WATCH_KIND_HEARTBEAT, watch.version, std::move(message));
   }
@@ -121,7 +124,6 @@ void Watch::Close(const absl::Status& reason) {
   v1::WatchInventoryResponse last;
   last.set_kind(v1::WATCH_KIND_CLOSING);
   last.set_version(version);
-  last.set_reason(std::string(reason.message()));
   sink->Close(std::move(last), reason);
 }
 

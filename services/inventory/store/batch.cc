@@ -4,6 +4,7 @@
 #include <list>
 #include <optional>
 
+#include "absl/strings/str_join.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -80,6 +81,8 @@ void Remember(const Write& write, const v1::TransactionResult& result, const App
     if (changed == nullptr || unchanged.empty()) return;
     key = batch.made_up_keys.emplace_back(
         absl::StrCat("\n", changed->inventory_id(), "\n", changed->version()));
+    // No change has this key, so no history leads here.
+    unchanged = absl::StrJoin(write.inventory_ids, "\n");
   }
   OutcomeRow outcome{write.fingerprint, result.SerializeAsString(), std::move(unchanged)};
   batch.stored_bytes.back() += kRowOverheadBytes + 2 * key.size() + outcome.result.size();

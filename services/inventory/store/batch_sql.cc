@@ -90,14 +90,14 @@ absl::Status LoadBatch(Connection& connection, Batch& batch) {
   return absl::OkStatus();
 }
 
-// A request whose outcome was erased names an inventory that is gone, or one that has taken over its id. So
-// most batches have nothing to look up.
+// A request whose outcome was erased names an inventory that is closed or gone, or one that has taken over
+// its id. So most batches have nothing to look up.
 absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& batch) {
   Array names = Array::OfText();
   bool any_erased = false;
   for (const auto& [id, row] : batch.inventories) {
     if (row.stored_version == 0) names.Add(ErasedInventoryName(id));
-    any_erased |= row.stored_version == 0 || row.erased_version != 0;
+    any_erased |= row.stored_version == 0 || row.erased_version != 0 || row.inventory.deleted();
   }
   for (const auto& write : batch.writes) {
     if (!write->once_key.empty()) names.Add(OnceKeyName(write->once_key));

@@ -19,6 +19,10 @@ constexpr Statement kTakeHistory{R"sql(
                   ORDER BY version LIMIT $3::bigint) h
     LIMIT $3::bigint))
   RETURNING change, at_micros)sql"};
+constexpr Statement kAnyHistory{R"sql(
+  SELECT FROM unnest($2::text[]) t(id),
+       LATERAL (SELECT FROM inventory.history WHERE realm = $1::text AND inventory_id = t.id LIMIT 1) h
+  LIMIT 1)sql"};
 // An id that outlived its outcome may since have been used for another request, which is younger.
 constexpr Statement kOutcomesOfChanges{R"sql(
   SELECT t.key, o.stored_micros FROM unnest($2::text[], $3::bigint[]) t(key, at_micros),
@@ -50,14 +54,19 @@ void NotePartners(const google::protobuf::RepeatedPtrField<v1::InventoryVersion>
 // False if the change names none of them.
 bool ForgetErased(const ErasedIds& ids, v1::Change& change) {
   auto& others = *change.mutable_other_inventories();
-  const auto erased = std::remove_if(others.begin(), others.end(), [&](const auto& other) {
+  const auto is_erased = [&](const v1::InventoryVersion& other) {
     return ids.set.contains(other.inventory_id());
-  });
-  if (erased == others.end()) return false;
-  others.erase(erased, others.end());
+  };
+  if (std::ranges::none_of(others, is_erased)) return false;
   for (v1::Flow& flow : *change.mutable_flows()) {
     if (ids.set.contains(flow.other_inventory_id())) flow.clear_other_inventory_id();
   }
+  // Only the ends of transfers stay. The request's outcome goes, so no later erasure could find the rest
+  // here.
+  const auto has_no_flow = [&](const v1::InventoryVersion& other) {
+    return std::ranges::count(change.flows(), other.inventory_id(), &v1::Flow::other_inventory_id) == 0;
+  };
+  others.erase(std::remove_if(others.begin(), others.end(), has_no_flow), others.end());
   change.clear_request_id();
   change.clear_reason();
   change.clear_public_reason();
@@ -115,7 +124,9 @@ absl::StatusOr<bool> EraseSomeTraces(Connection& connection, const std::string& 
   }
   LK_RETURN_IF_ERROR(BuryOutcomes(connection, realm, others));
   LK_RETURN_IF_ERROR(ClearPartners(connection, realm, ids, partners));
-  return history.size() == kTracesPerStep || others.size() == kTracesPerStep;
+  // Taking fewer than were asked for proves nothing: a row that someone else has just changed is passed over.
+  LK_ASSIGN_OR_RETURN(const Rows left, connection.Run(kAnyHistory, {realm, ids.array}));
+  return !left.empty() || others.size() == kTracesPerStep;
 }
 
 }  // namespace lairkeep::inventory

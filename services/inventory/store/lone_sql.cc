@@ -50,7 +50,9 @@ absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch) {
   batch.catalog_edition = row.Int(7);
   batch.generation = connection.generation();
   batch.now_micros = absl::ToUnixMicros(connection.guard()->JudgeClock(absl::FromUnixMicros(row.Int(8))).now);
-  return batch.inventories.begin()->second.erased_version == 0;
+  // Otherwise the request may have a tombstone.
+  const InventoryRow& loaded = batch.inventories.begin()->second;
+  return loaded.erased_version == 0 && !loaded.inventory.deleted();
 }
 
 absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {

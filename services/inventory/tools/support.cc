@@ -3,6 +3,7 @@
 #include "common/base/paging.h"
 #include "common/base/status.h"
 #include "common/channel/channel.h"
+#include "inventory/rules/changes.h"
 #include "inventory/tools/tables.h"
 #include "lairkeep/inventory/v1/inventory_service.grpc.pb.h"
 
@@ -32,7 +33,8 @@ absl::Status PrintHistory(const SupportQuery& query, std::ostream& out) {
     LK_ASSIGN_OR_RETURN(const v1::ListChangesResponse page,
                         Call(*stub, &v1::InventoryService::Stub::ListChanges, request));
     last = std::min(last, page.version());
-    const int64_t first_kept = page.changes().empty() ? page.version() + 1 : page.changes(0).version();
+    const int64_t first_kept =
+        page.changes().empty() ? page.version() + 1 : VersionBefore(page.changes(0)) + 1;
     if (first_kept - 1 > request.after_version()) {
       out << "Versions " << request.after_version() + 1 << " to " << first_kept - 1 << " have been pruned.\n";
     }
@@ -42,7 +44,7 @@ absl::Status PrintHistory(const SupportQuery& query, std::ostream& out) {
     }
     if (!shown.empty()) out << ShowChanges(shown);
     any = any || !shown.empty();
-    request.set_after_version(first_kept - 1 + page.changes_size());
+    request.set_after_version(page.changes().empty() ? page.version() : page.changes().rbegin()->version());
   }
   if (!any) out << "No changes to show.\n";
   return absl::OkStatus();

@@ -22,11 +22,15 @@ std::string Holding(const v1::ItemAmount& amount) {
 
 std::string FlowLine(const v1::Flow& flow) {
   const std::string items = absl::StrCat(flow.quantity(), " ", flow.item_id());
+  // A player is not shown the other end, and an erasure removes it.
+  const auto other = [&](const char* word) {
+    return flow.other_inventory_id().empty() ? "" : word + flow.other_inventory_id();
+  };
   switch (flow.kind()) {
     case v1::FLOW_KIND_SENT:
-      return absl::StrCat("sent ", items, " to ", flow.other_inventory_id());
+      return absl::StrCat("sent ", items, other(" to "));
     case v1::FLOW_KIND_RECEIVED:
-      return absl::StrCat("received ", items, " from ", flow.other_inventory_id());
+      return absl::StrCat("received ", items, other(" from "));
     case v1::FLOW_KIND_ADDED:
       return "added " + items;
     default:

@@ -33,6 +33,37 @@ TEST_F(DamagedSavesTest, F_S2_ASaveIsRebuiltFromItsRecording) {
   EXPECT_TRUE(Replays(combat->address()));
 }
 
+TEST_F(DamagedSavesTest, F_S2_ARebuiltFightStillKnowsItsRequestIds) {
+  auto combat = Start();
+  Must(combat->StepEncounter("request_id: 's' ticks: 1"));
+  combat.reset();
+  test::Sql(database_, "DELETE FROM combat.answers");
+  Spoil("encounters", "state");
+  EXPECT_EQ(Verdict(Start()->StepEncounter("request_id: 's' ticks: 1")), "ALREADY_EXISTS ALREADY_APPLIED");
+}
+
+TEST_F(DamagedSavesTest, F_S2_OneThatEndedWithAnItemPendingSettlesItAndCloses) {
+  for (const std::string id : {"ids-kept", "ids-lost"}) {
+    const std::string row = " WHERE encounter_id = '" + id + "'";
+    inventory_proxy_.Set(test::Proxy::Mode::kPass);
+    auto combat = StartBehindProxies();
+    Must(combat->CreateEncounter(absl::StrCat("encounter_id: '", id, "'", kAnnFights)));
+    Cut(inventory_proxy_);
+    Must(combat->SubmitInputs(
+        absl::StrCat("encounter_id: '", id, "'", kAnnDrinks, Damage("boss", kDummyHealth))));
+    combat.reset();
+    test::Sql(database_, "UPDATE combat.encounters SET state = 'junk'" + row);
+    if (id == "ids-lost") test::Sql(database_, "UPDATE combat.encounters SET state_ids = 'junk'" + row);
+    combat = Start();
+    EXPECT_TRUE(Eventually([&] { return Is("closed_at IS NOT NULL FROM combat.encounters" + row); }));
+    AwaitDeliveries();
+    EXPECT_EQ(Held("potion"), 1);
+  }
+  EXPECT_EQ(
+      test::Sql(database_, "SELECT count(*) FROM inventory.history WHERE position('refund' IN change) > 0"),
+      "1");
+}
+
 TEST_F(DamagedSavesTest, F_S2_OneThatCannotBeIsSetAsideThenEndedAndPruned) {
   Spoil("encounters", "state");
   Spoil("recording_parts", "part");

@@ -38,17 +38,26 @@ std::vector<v1::Recording> PartsOf(const v1::Recording& recording) {
     *parts.emplace_back().add_commands() = command;
   for (const v1::Checkpoint& checkpoint : recording.checkpoints())
     *parts.emplace_back().add_checkpoints() = checkpoint;
-  *parts.emplace_back().mutable_result() = recording.result();
+  if (recording.has_result()) *parts.emplace_back().mutable_result() = recording.result();
   return parts;
 }
 
 v1::Recording Scrubbed(const v1::Recording& recording, const std::string& player_id) {
-  std::vector<v1::Recording> parts = PartsOf(recording);
-  Anonymizer(player_id, "nobody-1", parts)
-      .ScrubRecording(DefinitionOf(recording.boss_text()), absl::MakeSpan(parts));
+  Anonymizer anonymizer(player_id, "nobody-1");
+  anonymizer.Learn(recording);
+  const auto definition = DefinitionOf(recording.boss_text());
   v1::Recording merged;
-  for (const v1::Recording& part : parts) merged.MergeFrom(part);
+  for (v1::Recording& part : PartsOf(recording)) {
+    anonymizer.ScrubNextPart(definition, part);
+    merged.MergeFrom(part);
+  }
   return merged;
+}
+
+absl::StatusOr<Fight> Rebuild(std::shared_ptr<const Definition> definition, const v1::Recording& recording) {
+  Rebuilder rebuilder(std::move(definition));
+  for (const v1::Recording& part : PartsOf(recording)) LK_RETURN_IF_ERROR(rebuilder.Add(part));
+  return rebuilder.fight();
 }
 
 TEST(Anonymizer, F_L3_NoIdIsLeftAndTheFightReplaysAndGoesOn) {
@@ -57,10 +66,10 @@ TEST(Anonymizer, F_L3_NoIdIsLeftAndTheFightReplaysAndGoesOn) {
     const std::string save = arena.fight.Save();
     v1::Encounter view = arena.View();
     arena.Tick(40).Damage("boss", 1e9, "zelda");
-    const std::vector<v1::Recording> parts = {arena.Recording()};
-    const Anonymizer anonymizer("zelda", "nobody-1", parts);
+    Anonymizer anonymizer("zelda", "nobody-1");
+    anonymizer.Learn(arena.Recording());
 
-    const v1::Recording recording = Scrubbed(parts[0], "zelda");
+    const v1::Recording recording = Scrubbed(arena.Recording(), "zelda");
     const std::string scrubbed_save = Must(anonymizer.ScrubSave(arena.definition, save));
     EXPECT_TRUE(anonymizer.Scrub(view));
     EXPECT_FALSE(anonymizer.Scrub(view));
@@ -111,6 +120,7 @@ TEST(Rebuild, F_S2_GivesTheSaveOfTheResultOrElseOfTheLastCheckpoint) {
     recording.mutable_commands(0)->set_tick(199);
     EXPECT_EQ(Verdict(Rebuild(arena.definition, recording)), "DATA_LOSS SAVE_DAMAGED");
     recording.clear_commands();
+    EXPECT_THAT(Rebuild(arena.definition, recording).status().ToString(), HasSubstr("commands are missing"));
     recording.clear_checkpoints();
     EXPECT_EQ(Must(Rebuild(arena.definition, recording)).tick(), 0);
   }

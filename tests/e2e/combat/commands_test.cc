@@ -100,7 +100,7 @@ TEST_F(CommandsTest, ReplayReadsJsonAndBinaryAndSaysWhereAFightDiverges) {
   reply.mutable_recording()->mutable_commands(1)->mutable_command()->mutable_inputs(0)->set_amount(6);
   const auto diverged = RunProgram({"lairkeep", "replay", File("r", Json(reply) + Json(last))});
   EXPECT_EQ(diverged.exit_code, 1);
-  EXPECT_THAT(diverged.output, HasSubstr("the replay diverges"));
+  EXPECT_THAT(diverged.output, HasSubstr("the replay diverged"));
   for (const char* junk : {"", "hello", "{\"a\": 1}", "{"}) {
     EXPECT_EQ(RunProgram({"lairkeep", "replay", File("r", junk)}).exit_code, 1) << junk;
   }

@@ -57,7 +57,7 @@ TEST_F(EraseTest, F_L3_OneCommandLeavesNoRowThatNamesThePlayer) {
   EXPECT_EQ(erased.exit_code, 0);
   EXPECT_THAT(erased.output, HasSubstr("fights anonymized: 2\n"));
   EXPECT_THAT(TablesWith("zelda"), testing::IsEmpty());
-  EXPECT_THAT(Erase(other->address()).output, HasSubstr("fights anonymized: 0\n"));
+  EXPECT_THAT(Erase(other->address()).output, HasSubstr("\"zelda\" was not found in realm"));
 
   // The others' fights go on, and all still replay.
   EXPECT_EQ(owner->View("encounter_id: 'apart'").epoch(), 1);

@@ -114,6 +114,28 @@ TEST(Upgrade, ADatabaseOfRelease1AnswersAsItDidAndGoesOn) {
   }
 }
 
+TEST(Upgrade, F_D6_LootThatRelease1PaidIsNotPaidAgainAfterARestoreOfCombat) {
+  const std::string url = test::NewOwnDatabaseUrl();
+  LoadRelease1(url);
+  RunToSuccess({"lairkeep", "migrate", "--database-url", url});
+  const postgres::Database database = Must(postgres::Database::Parse(url));
+  test::InventoryReplica bags(database);
+  // As release 1 paid bob for the fight, after this state of it was backed up.
+  Must(
+      bags.Call(&test::InventoryCaller::Stub::PickUpItem,
+                "inventory_id: 'bob-bag' item_id: 'gold' quantity: 1 reason: 'loot from encounter running'"));
+  const int64_t anns = bags.Get("ann-bag").version(), bobs = bags.Get("bob-bag").version();
+  test::Sql(database, "DELETE FROM combat.deliveries");
+  CombatReplica combat(Must(StartCombat({}, database, {.inventory = {bags.address()}})));
+  Persist([&] {
+    return combat.StepEncounter("encounter_id: 'running' request_id: 'kill'" + Damage("boss", 1'000'000'000));
+  });
+  EXPECT_TRUE(
+      Eventually([&] { return test::Sql(database, "SELECT count(*) FROM combat.deliveries") == "0"; }));
+  EXPECT_EQ(bags.Get("ann-bag").version(), anns + 1);
+  EXPECT_EQ(bags.Get("bob-bag").version(), bobs);
+}
+
 // The cluster is PostgreSQL's own and of one version, so it is made here, as release 1 made it.
 TEST(Upgrade, ADataFolderOfRelease1StartsAndGoesOn) {
   const test::Scratch folder;

@@ -3,6 +3,7 @@
 
 #include "common/telemetry/metrics.h"
 #include "inventory/store/erase.h"
+#include "inventory/store/erase_traces.h"
 #include "tests/inventory/rpc/cluster.h"
 
 namespace lairkeep::inventory {
@@ -66,6 +67,46 @@ TEST_F(Cluster, F_L3_NothingThatIsLeftNamesAnErasedOwner) {
   EXPECT_EQ(history.changes(1).flows(0).kind(), v1::FLOW_KIND_RECEIVED);
   EXPECT_EQ(history.changes(4).reason(), "kept");
   EXPECT_THAT(AuditFaults(), ElementsAre());
+}
+
+TEST_F(Cluster, F_L3_NorDoesOneErasureHideATraceFromTheNext) {
+  Given(Create("zelda-bag", 2, "owner_id: 'zelda'") + Add("zelda-bag", 9, "gem") + Create("a", 2, kAnns) +
+        Add("a", 9, "gem") + Create("b", 2) + Add("b", 1, "gem"));
+  Given(Op("REQUIRE", "b", Some(1, "gem")) + Remove("zelda-bag", 1, "gem"));
+  Given("request_id: 'r'" + Op("REQUIRE", "zelda-bag", Some(1, "gem")) + Transfer("a", "b", Some(1, "gem")));
+  Must(two.Call(&Stub::EraseOwner, kAnns));
+  Must(two.Call(&Stub::EraseOwner, "owner_id: 'zelda'"));
+  for (const std::string table : {"history", "outcomes"})
+    EXPECT_EQ(Count(table + " t WHERE t::text ~ 'zelda|7a656c6461'"), "0") << table;
+  EXPECT_THAT(AuditFaults(), ElementsAre());
+}
+
+// A partner's erasure rewrites rows of the history, and pruning deletes them.
+TEST_F(Cluster, F_L3_AnErasureMissesNoRowThatIsChangedUnderIt) {
+  Given(Create("a", 1, kAnns));
+  Given(Add("a", 1, "gem"));
+  Connection other(database, postgres::kPatient);
+  Must(other.Script("BEGIN; UPDATE inventory.history SET change = change WHERE realm = 'default'"));
+  auto erasure = std::async(std::launch::async, [&] { return Verdict(one.Call(&Stub::EraseOwner, kAnns)); });
+  EXPECT_TRUE(Eventually([&] {
+    return Sql(database, "SELECT count(*) > 0 FROM pg_stat_activity WHERE wait_event_type = 'Lock'") == "t";
+  }));
+  Must(other.Script("COMMIT"));
+  EXPECT_EQ(erasure.get(), "OK");
+  EXPECT_EQ(Count("history"), "0");
+}
+
+TEST_F(Cluster, F_D11_ARetryInTheMiddleOfAnErasureIsNotToldThatNothingHappened) {
+  Given(Create("a", 1, kAnns) + Add("a", 5, "gem") + Create("b", 1));
+  const std::string trade = "request_id: 'trade'" + Transfer("a", "b", Some(1, "gem"));
+  const std::string grant = "request_id: 'grant'" + Add("a", 1, "gem");
+  for (const std::string& request : {trade, grant}) Given(request);
+  Connection connection(database.Serving("inventory"));
+  Must(CloseInventoriesOf(connection, "default", "ann", ""));
+  ErasedIds ids;
+  ids.Add("a");
+  Must(connection.Transaction([&] { return EraseSomeTraces(connection, "default", ids).status(); }));
+  for (const std::string& retry : {trade, grant}) EXPECT_EQ(Try(retry), "NOT_FOUND REQUEST_ERASED");
 }
 
 TEST_F(Cluster, F_S12_AllAreClosedFirstAndOtherCallsGoOn) {

@@ -1,8 +1,10 @@
 // The database goes back in time, its clock jumps, or a newer release takes it over.
 #include <future>
+#include <sstream>
 
 #include "common/postgres/migrations.h"
 #include "common/telemetry/metrics.h"
+#include "inventory/tools/support.h"
 #include "tests/inventory/rpc/cluster.h"
 #include "tests/support/operator.h"
 
@@ -26,6 +28,8 @@ TEST_F(Cluster, F_D4_AVersionFromBeforeARestoreMatchesNoLaterState) {
 
   // A cursor from what was lost starts again, and one from what was kept goes on.
   EXPECT_EQ(Next(*two.Watch("inventory_id: 'a' after_version: 2")), absl::StrCat("SNAPSHOT ", version + 1));
+  EXPECT_EQ(Next(*two.Watch(absl::StrCat("inventory_id: 'a' after_version: ", version - 1))),
+            absl::StrCat("SNAPSHOT ", version + 1));
   EXPECT_TRUE(Must(two.Call(&Stub::ListChanges, "inventory_id: 'a' after_version: 2")).gap());
   const auto resumed = two.Watch("inventory_id: 'a' after_version: 1");
   for (InventoryCaller::Watcher* watcher : {live.get(), resumed.get()}) {
@@ -36,6 +40,12 @@ TEST_F(Cluster, F_D4_AVersionFromBeforeARestoreMatchesNoLaterState) {
   EXPECT_FALSE(history.gap());
   EXPECT_EQ(history.changes(0).skipped_versions(), version - 2);
   EXPECT_FALSE(Must(two.Call(&Stub::ListChanges, "inventory_id: 'c'")).gap());
+  for (const char* id : {"a", "c"}) {
+    std::ostringstream table;
+    Must(PrintHistory({.service = {two.address()}, .inventory_id = id}, table));
+    EXPECT_THAT(table.str(), testing::Not(HasSubstr("pruned")));
+    EXPECT_EQ(table.str().find(absl::StrCat(version)), table.str().rfind(absl::StrCat(version)));
+  }
   EXPECT_THAT(AuditFaults(), ElementsAre());
 }
 
