@@ -13,6 +13,6 @@ target_link_libraries(combat_determinism PRIVATE combat_harness)
 
 lairkeep_library(combat_arena arena combat_recordings combat_rpc inventory_rpc test_support GTest::gmock)
 target_compile_options(combat_arena PRIVATE -O0)
-lairkeep_test(combat_rpc_test rpc CONCURRENT DEPS combat_arena combat_harness)
+lairkeep_test(combat_rpc_test rpc CONCURRENT HALVED DEPS combat_arena combat_harness)
 lairkeep_test(combat_e2e_test ../e2e/combat DEPS combat_arena)
 add_dependencies(combat_e2e_test lairkeep)

@@ -3,5 +3,5 @@ lairkeep_library(example_conditions ${PROJECT_SOURCE_DIR}/examples/conditions in
 lairkeep_test(inventory_rules_test rules DEPS example_conditions inventory_audit inventory_operations rapidcheck)
 set_tests_properties(inventory_rules_test PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 lairkeep_test(inventory_catalog_test catalog DEPS inventory_catalog)
-lairkeep_test(inventory_rpc_test rpc CONCURRENT DEPS inventory_audit inventory_rpc inventory_tools test_support)
+lairkeep_test(inventory_rpc_test rpc CONCURRENT HALVED DEPS inventory_audit inventory_rpc inventory_tools test_support)
 lairkeep_test(inventory_model_test model CONCURRENT DEPS inventory_audit inventory_rpc test_support)

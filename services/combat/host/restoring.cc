@@ -38,7 +38,7 @@ absl::StatusOr<Fight> RestoreOrRepair(postgres::Connection& connection, Definiti
   LK_ASSIGN_OR_RETURN(const Definitions::Version boss,
                       definitions.Get(connection, saved.boss_id, saved.boss_version));
   absl::StatusOr<Fight> fight = Fight::Restore(boss.definition, saved.state.fight());
-  const absl::Status restored = fight.status();
+  absl::Status restored = fight.status();
   if (absl::IsDataLoss(restored)) {
     fight = RebuildSave(connection, boss.definition, saved);
     if (IsDamage(fight.status())) {

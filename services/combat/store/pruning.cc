@@ -80,7 +80,7 @@ absl::StatusOr<bool> PruneAnswers(postgres::Connection& connection, absl::Durati
         return connection.Run(kDeleteAnswers, {realm, TextArray(ids), before}).status();
       });
     };
-    const absl::Status together = remove(of_realm.second);
+    absl::Status together = remove(of_realm.second);
     if (absl::IsUnavailable(together)) return together;
     if (connection.clock_jumped()) return false;
     if (together.ok()) continue;

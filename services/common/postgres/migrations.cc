@@ -83,7 +83,7 @@ absl::StatusOr<SchemaChange> Migrate(const Database& database, const std::string
   SchemaChange change;
   Connection connection(database, kPatient);
   for (const absl::Time deadline = SteadyNow() + kPatient.lock;; absl::SleepFor(absl::Seconds(3))) {
-    const absl::Status status =
+    absl::Status status =
         connection.Transaction([&] { return ApplyMissing(connection, schema, files, change); });
     if (status.ok()) break;
     if (!absl::IsAborted(status) || SteadyNow() > deadline) return status;

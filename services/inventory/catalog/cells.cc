@@ -151,7 +151,7 @@ absl::StatusOr<std::string> ReadProperty(absl::string_view cell, Comma comma) {
     return absl::AsciiStrToLower(cell);
   // Without its exponent's sign, 12E4 may be a code.
   static const RE2 kNumber(R"(-?\d+(?:\.(\d+))?([eE][-+]\d+)?)");
-  const std::string number = absl::StrReplaceAll(cell, {{",", comma == Comma::kDecimal ? "." : ","}});
+  std::string number = absl::StrReplaceAll(cell, {{",", comma == Comma::kDecimal ? "." : ","}});
   std::string fraction, exponent;
   if (!RE2::FullMatch(number, kNumber, &fraction, &exponent)) return ReadText(cell);
   if (double value = 0; !exponent.empty())

@@ -16,8 +16,6 @@
 namespace lairkeep::inventory {
 namespace {
 
-// The longest that one held lock delays the rest of a batch.
-constexpr absl::Duration kLockTimeout = absl::Milliseconds(100);
 constexpr absl::Duration kAssumeLockedFor = absl::Milliseconds(400);
 // A lost race is settled by one more try; a batch that fails more often is split.
 constexpr int kRetries = 2;
@@ -88,7 +86,7 @@ void Writer::Submit(std::unique_ptr<Write> write) {
 }
 
 void Writer::RunWorker(const postgres::Database& database, WriteQueue& queue) {
-  Connection connection(database, {.lock = kLockTimeout}, postgres::Planning::kOnce);
+  Connection connection(database, options_.timeouts, postgres::Planning::kOnce);
   for (Writes writes = queue.Take(); !writes.empty(); writes = queue.Take()) {
     const absl::Time now = SteadyNow();
     Fail(Extract(writes, [now](const Write& write) { return write.deadline < now; }), DeadlinePassed());

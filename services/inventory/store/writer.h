@@ -20,6 +20,8 @@ struct WriterOptions {
   size_t max_queued = 10'000;
   // How long a write may wait for a lock that someone else holds.
   absl::Duration patience = absl::Seconds(6);
+  // The longest that one held lock delays the rest of a batch is its `lock`.
+  postgres::Timeouts timeouts = {.lock = absl::Milliseconds(100)};
   CustomConditions custom_conditions;
   // See PlayerStorage.
   size_t player_bytes_a_day = 16 << 20;

@@ -96,6 +96,11 @@ int64_t ArenaTest::Held(const std::string& item_id, const std::string& inventory
   return held;
 }
 
+bool ArenaTest::Is(const std::string& condition) {
+  const postgres::Rows rows = Must(observer_.Script("SELECT " + condition));
+  return !rows.empty() && rows[0].Bool(0);
+}
+
 void ArenaTest::AwaitDeliveries() {
   EXPECT_TRUE(Eventually([&] { return Is("count(*) = 0 FROM combat.deliveries"); }));
 }

@@ -77,7 +77,7 @@ class ArenaTest : public testing::Test {
   void AwaitDeliveries();
   // Waits until just one is parked.
   static v1::Delivery AwaitParked(Client& combat);
-  bool Is(const std::string& condition) { return test::Sql(database_, "SELECT " + condition) == "t"; }
+  bool Is(const std::string& condition);
   // Whether the fight's recording replays to its stored result.
   static testing::AssertionResult Replays(const std::string& address, const std::string& encounter_id = "f");
 
@@ -88,6 +88,9 @@ class ArenaTest : public testing::Test {
   test::Proxy inventory_proxy_;
   // So patient that nothing times out unless a test shortens it.
   Settings settings_;
+
+ private:
+  postgres::Connection observer_{database_, postgres::kPatient};
 };
 
 int PortOf(const std::string& address);

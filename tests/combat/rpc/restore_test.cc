@@ -108,6 +108,7 @@ TEST_F(ClockJumpTest, F_S4_ALeaseFromBeforeTheClockWentBackEnds) {
   Persist([&] { return heir->SubmitInputs("request_id: 'kill'" + Damage("boss", kDummyHealth)); });
   AwaitDeliveries();
   EXPECT_EQ(Held("gold"), 100);
+  database_proxy_.Set(test::Proxy::Mode::kPass);  // Or it would wait to hand the fight over.
 }
 
 TEST_F(ClockJumpTest, F_D9_NothingIsPrunedTakenOverOrStampedByAJump) {

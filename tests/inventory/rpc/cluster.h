@@ -21,6 +21,9 @@ using testing::HasSubstr;
 // Two replicas on one database.
 class Cluster : public testing::Test {
  protected:
+  explicit Cluster(const InventoryOptions& options = Options())
+      : one(database, options), two(database, options) {}
+
   static InventoryOptions Options() { return {.feed = {.poll = absl::Milliseconds(400)}}; }
 
   std::string Try(const std::string& transaction) { return Verdict(one.Call(&Stub::Transact, transaction)); }
@@ -65,8 +68,8 @@ class Cluster : public testing::Test {
   }
 
   const postgres::Database database = NewDatabase("inventory");
-  InventoryReplica one{database, Options()};
-  InventoryReplica two{database, Options()};
+  InventoryReplica one;
+  InventoryReplica two;
 };
 
 }  // namespace lairkeep::inventory

@@ -7,7 +7,10 @@ namespace {
 // The longest id, and attributes of which 1,000 just fit: they count for 524 bytes.
 class Large : public Cluster {
  protected:
-  Large() { Must(one.Call(&Stub::PutItems, "items { item_id: '" + item + "' }")); }
+  // Under a sanitizer, deciding such a write can take longer than a transaction may otherwise wait.
+  Large() : Cluster({.writer = {.timeouts = {.statement = absl::Minutes(2)}}}) {
+    Must(one.Call(&Stub::PutItems, "items { item_id: '" + item + "' }"));
+  }
 
   static std::string Filling(const std::string& field, const std::string& key, char letter) {
     return Pair(field, key, std::string(516 - key.size(), letter));

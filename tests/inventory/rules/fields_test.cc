@@ -46,7 +46,7 @@ std::vector<std::string> ExamplesOf(v1::OperationKind kind) {
 }
 
 std::vector<std::string> SettingsOf(const FieldDescriptor& field) {
-  const std::string name(field.name());
+  const std::string& name = field.name();
   if (field.is_map()) return {Pair(name, "fire", "3")};
   if (field.type() == FieldDescriptor::TYPE_STRING) return {name + ": 'axe'"};
   if (field.type() == FieldDescriptor::TYPE_BOOL) return {name + ": true"};
