@@ -24,7 +24,7 @@ kill="inputs {kind: INPUT_KIND_DAMAGE target_id: 'boss' amount: 1e9}"
 grant="request_id: 'grant' reason: 'a quest' inventory_id: 'ann-bag' item_id: 'potion' quantity: 45 overflow: OVERFLOW_MAILBOX"
 trade="request_id: 'trade' operations {kind: OPERATION_KIND_TRANSFER inventory_id: 'ann-bag' to_inventory_id: 'bob-bag' item_id: 'blade' slot: 1 quantity: 1}"
 step="encounter_id: 'running' request_id: 'step' ticks: 400 $drink"
-boss() { echo "text: 'id: $1\nboss: {health: 9}\nloot: {guaranteed: [{item: $2, quantity: 7}]}\ntree: {wait: 1}\n'"; }
+boss() { printf "%s" "text: 'id: $1\nboss: {health: 9}\nloot: {guaranteed: [{item: $2, quantity: 7}]}\ntree: {wait: 1}\n'"; }
 win() {
   fights CreateEncounter "encounter_id: '$1' boss_id: '$2' clock: CLOCK_MANUAL $3"
   fights StepEncounter "encounter_id: '$1' ticks: 200"

@@ -27,7 +27,7 @@ ALTER TABLE inventory.pruning ADD outcomes_through_micros bigint NOT NULL DEFAUL
 UPDATE inventory.pruning
 SET outcomes_through_micros = least((SELECT min(stored_micros) - 1 FROM inventory.outcomes),
                                     (extract(epoch FROM now() - interval '1 hour') * 1000000)::bigint)
-WHERE EXISTS (SELECT FROM inventory.realms);
+WHERE EXISTS (SELECT 1 FROM inventory.realms);
 
 -- Another for each state of the catalogue, whereas a version can come again after a restore that nobody noticed.
 ALTER TABLE inventory.catalog ADD edition bigint NOT NULL DEFAULT 0;

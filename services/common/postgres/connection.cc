@@ -197,7 +197,9 @@ absl::Status Connection::Enclose(absl::string_view begin, absl::string_view firs
   LK_RETURN_IF_ERROR(Connect());
   in_transaction_ = true;
   transaction_failure_ = absl::OkStatus();
-  const absl::StatusOr<Rows> begun = Script(absl::StrCat(begin, TransactionSettings(), first));
+  // Citus passes the whole text that holds a setting on to its workers.
+  absl::StatusOr<Rows> begun = Script(absl::StrCat(begin, TransactionSettings(), citus_ ? "" : first));
+  if (citus_ && begun.ok() && !first.empty()) begun = Script(std::string(first));
   absl::Status status = begun.ok() ? body(*begun) : begun.status();
   if (status.ok()) status = Script(absl::StrCat(last, "COMMIT")).status();
   if (status.ok()) status = CheckCommitWasQuiet();

@@ -17,7 +17,7 @@ constexpr Statement kSchemaState{
 
 // Every write queues behind a lock that a migration waits for, so it waits briefly and tries again. This is
 // long enough for PostgreSQL to stop an autovacuum that is in the way.
-constexpr char kShortLockWaits[] = "SET LOCAL lock_timeout = '3s';";
+constexpr char kShortLockWaits[] = "SET LOCAL lock_timeout = '3s'";
 
 // An error if the schema has gone too far for a program that knows `known` versions.
 absl::StatusOr<int> StoredVersion(Connection& connection, const std::string& schema, int64_t known) {
@@ -63,10 +63,13 @@ absl::Status ApplyMissing(Connection& connection, const std::string& schema,
   LK_ASSIGN_OR_RETURN(change.from_version, StoredVersion(connection, schema, std::ssize(files)));
   for (change.to_version = change.from_version; change.to_version < std::ssize(files);) {
     const EmbeddedFile& file = files[change.to_version++];
-    // Each write reads this table first. So it commits before the migration, or sees it.
+    LK_RETURN_IF_ERROR(connection.Script(kShortLockWaits).status());
+    // Each write reads this table first. So it commits before the migration, or sees it. Outside a block,
+    // Citus would pass the whole text on to its workers for each statement.
     const std::string sql = absl::Substitute(
-        "$0 LOCK $1.migrations; INSERT INTO $1.migrations (version, oldest_program) VALUES ($2, $2);$3",
-        kShortLockWaits, schema, change.to_version, file.text);
+        "DO $$file$$ BEGIN LOCK $0.migrations; INSERT INTO $0.migrations (version, oldest_program) VALUES "
+        "($1, $1);\n$2\nEND $$file$$",
+        schema, change.to_version, file.text);
     LK_RETURN_IF_ERROR(Locate(connection.Script(sql).status(), file.path));
   }
   return absl::OkStatus();

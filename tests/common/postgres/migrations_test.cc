@@ -15,15 +15,15 @@ class Releases : public testing::Test {
  protected:
   static std::vector<EmbeddedFile> Files(int release) {
     std::vector<EmbeddedFile> files = {
-        {"001", "CREATE TABLE inventory.t (a int)"},
+        {"001", "CREATE TABLE inventory.t (a int);"},
         {"002",
          "ALTER TABLE inventory.t ADD b int; UPDATE inventory.migrations SET oldest_program = 1 WHERE "
-         "version = 2"},
-        {"003", "ALTER TABLE inventory.t ADD c int -- It says nothing of older programs."},
+         "version = 2;"},
+        {"003", "ALTER TABLE inventory.t ADD c int; -- It says nothing of older programs."},
         {"004",
          "ALTER TABLE inventory.t ADD d int; UPDATE inventory.migrations SET oldest_program = 1 WHERE "
-         "version = 4"},
-        {"005", "nonsense"}};
+         "version = 4;"},
+        {"005", "nonsense;"}};
     files.resize(release);
     return files;
   }

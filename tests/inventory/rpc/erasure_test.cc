@@ -83,6 +83,7 @@ TEST_F(Cluster, F_L3_NorDoesOneErasureHideATraceFromTheNext) {
 
 // A partner's erasure rewrites rows of the history, and pruning deletes them.
 TEST_F(Cluster, F_L3_AnErasureMissesNoRowThatIsChangedUnderIt) {
+  NeedDirectConnection(database, "the wait for a lock may not show");
   Given(Create("a", 1, kAnns));
   Given(Add("a", 1, "gem"));
   Connection other(database, postgres::kPatient);
