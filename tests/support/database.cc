@@ -86,13 +86,13 @@ std::string NewOwnDatabaseUrl() {
   return absl::StrCat("postgresql://game:", own.password, "@127.0.0.1:", own.server->port(), "/", name);
 }
 
-// Not a database for each test, because Citus would not make it on the workers.
+// Not a database for each test, because making one is slow, and Citus would not make it on the workers.
 std::string NewDatabaseUrl() {
-  if (GivenUrl().empty()) return NewOwnDatabaseUrl();
-  AwaitOurTurn();
-  static const BorrowedDatabase borrowed(GivenUrl());
+  if (!GivenUrl().empty()) AwaitOurTurn();
+  static const std::string url = GivenUrl().empty() ? NewOwnDatabaseUrl() : GivenUrl();
+  static const BorrowedDatabase borrowed(url);
   Must(borrowed.DropSchemas());
-  return GivenUrl();
+  return url;
 }
 
 postgres::Database NewDatabase(const std::string& schema) {

@@ -94,7 +94,9 @@ class ClockJumpTest : public ArenaTest {
   const test::DatabaseClock clock_;
 
  private:
-  explicit ClockJumpTest(const test::DatabaseClock& clock) : ArenaTest(clock.database()), clock_(clock) {}
+  explicit ClockJumpTest(const test::DatabaseClock& clock) : ArenaTest(clock.database()), clock_(clock) {
+    database_proxy_.Retarget(std::stoi(test::SettingOf(database_, "port")));
+  }
 };
 
 TEST_F(ClockJumpTest, F_S4_ALeaseFromBeforeTheClockWentBackEnds) {

@@ -85,11 +85,11 @@ TEST_F(Guarded, F_S11_AStalledStandbyLeavesNoServerProcessesBehind) {
 
 TEST_F(Guarded, F_D14_WritesStopWithAMigrationThatShutsThemOut) {
   std::vector<EmbeddedFile> files = MigrationFiles("inventory");
-  files.push_back({"adds", "UPDATE inventory.migrations SET oldest_program = 1 WHERE version > 1"});
+  files.push_back({"adds", "UPDATE inventory.migrations SET oldest_program = 1 WHERE version > 1;"});
   test::Must(Migrate(database_, "inventory", files));
   test::Must(connection_.Write(kAdd));
 
-  files.push_back({"changes", "SELECT 1"});
+  files.push_back({"changes", "NULL;"});
   std::future<absl::Status> migrated;
   test::Must(connection_.Transaction([&] {
     migrated =

@@ -183,7 +183,7 @@ TEST(Commands, EachMistakeGetsOneClearLine) {
 }
 
 TEST(Migrate, RunsSeveralTimesAtOnceWithoutASuperuserAndRefusesANewerSchema) {
-  const postgres::Database admin = AsSuperuser(Must(postgres::Database::Parse(NewDatabaseUrl())));
+  const postgres::Database admin = AsSuperuser(Must(postgres::Database::Parse(NewOwnDatabaseUrl())));
   Sql(admin, "CREATE ROLE studio LOGIN PASSWORD 'p'; GRANT CREATE ON DATABASE " +
                  Sql(admin, "SELECT current_database()") + " TO studio");
   const std::vector<std::string> environment = {"LAIRKEEP_DATABASE_URL=" + admin.connection_string() +
