@@ -95,6 +95,8 @@ absl::Status SendRow(Watch& watch, const Row& row, absl::Duration heartbeat) {
     return InventoryDeleted(watch.inventory_id);
   v1::WatchInventoryResponse message;
   if (!row.IsNull(kChangeVersion)) {
+    // A snapshot for an earlier row has included it.
+    if (row.Int(kChangeVersion) <= watch.version) return absl::OkStatus();
     LK_RETURN_IF_ERROR(DecodeChange(row, kChangeTime, watch.inventory_id, *message.mutable_change()));
     if (VersionBefore(message.change()) != watch.version) message.clear_change();
   }

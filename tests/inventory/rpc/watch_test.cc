@@ -54,6 +54,18 @@ TEST_F(Cluster, I18_AtTheEdgeOfPrunedHistoryComeTheChangesOrASnapshot) {
   EXPECT_EQ(std::tuple(gap_after(2), gap_after(3), gap_after(6)), std::tuple(true, false, true));
 }
 
+TEST_F(Cluster, OneSnapshotBridgesAGap) {
+  InventoryReplica replica(database,
+                           {.feed = {.heartbeat = absl::Milliseconds(1), .poll = absl::Milliseconds(100)}});
+  Given(Create("a", 1));
+  Given(Add("a", 1, "gold"));
+  PruneAll();
+  for (int i = 0; i < 3; ++i) Given(Add("a", 1, "gold"));
+  const auto watcher = replica.Watch("inventory_id: 'a' after_version: 1");
+  EXPECT_EQ(Next(*watcher), "SNAPSHOT 5");
+  EXPECT_EQ(watcher->Next().value_or(v1::WatchInventoryResponse()).kind(), v1::WATCH_KIND_HEARTBEAT);
+}
+
 TEST_F(Cluster, AWatchUnderWayGetsBurstsLargeChangesAndTheDeletionWithoutAPoll) {
   InventoryReplica replica(database, {.feed = {.poll = absl::Hours(100)}});
   Given(Create("a", 1000));
