@@ -105,7 +105,8 @@ void MeasureInputOverload(const Plan& plan) {
   const std::string url = plan.rig.DatabaseWith(kUsualBags);
   OneCore cores(plan.rig.database_pid());
   // About a tenth of a second's worth. The default is more calls than the load has in progress.
-  Replica ours = Rig::Serve("combat", url, {"--max-calls=400"});
+  // Each round begins its fights while the replica is still behind from the round before.
+  Replica ours = Rig::Serve("combat", url, {"--max-calls=400", "--max-lateness=1h"});
   cores.Leave();
   for (const double factor : kFactors) {
     Series lateness;
