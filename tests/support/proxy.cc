@@ -23,6 +23,16 @@ sockaddr_in Loopback(int port) {
           .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
 
+// Whether these are only HTTP/2's SETTINGS, PING and WINDOW_UPDATE frames, which come before a gRPC answer.
+bool IsHousekeeping(absl::string_view bytes) {
+  constexpr size_t kHeaderBytes = 9;
+  while (bytes.size() >= kHeaderBytes && bytes[0] == 0 && bytes[1] == 0 &&
+         (bytes[3] == 4 || bytes[3] == 6 || bytes[3] == 8)) {
+    bytes = absl::ClippedSubstr(bytes, kHeaderBytes + static_cast<unsigned char>(bytes[2]));
+  }
+  return bytes.empty();
+}
+
 }  // namespace
 
 struct Proxy::Link {
@@ -110,8 +120,9 @@ bool Proxy::Pump(Link& link, int side, int events) {
   if ((events & ~POLLOUT) != 0) {
     char buffer[1 << 16];
     const ssize_t count = recv(link.sockets[side].get(), buffer, sizeof buffer, MSG_DONTWAIT);
-    if (count <= 0 || (side == kServer && link.cut_on_answer)) return false;
+    if (count <= 0) return false;
     const absl::string_view bytes(buffer, static_cast<size_t>(count));
+    if (side == kServer && link.cut_on_answer && !IsHousekeeping(bytes)) return false;
     MutexLock lock(mutex_);
     const int sender = moment_ == Moment::kInAnswer ? kServer : kClient;
     if (side == sender && !trigger_.empty() && absl::StrContains(bytes, trigger_)) {
