@@ -87,6 +87,23 @@ void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transacti
   }
 }
 
+// What an inventory's history says of a change. It is unknown if the inventory or some of its history is
+// gone.
+enum class Trace { kFound, kAbsent, kUnknown };
+
+struct HistorySearch {
+  std::function<bool(const bags::Change&)> matches;
+  std::function<void(absl::StatusOr<Trace>)> done;
+};
+
+bags::ListChangesRequest WholeHistory(const std::string& realm, const std::string& inventory_id) {
+  bags::ListChangesRequest request;
+  request.set_realm(realm);
+  request.set_inventory_id(inventory_id);
+  request.set_page_size(kMaxPageSize);
+  return request;
+}
+
 }  // namespace
 
 class InventoryClient::Transport {
@@ -124,13 +141,47 @@ class InventoryClient::Transport {
     return lairkeep::Call(*stub_, &BagStub::ListItems, request, deadline - SteadyNow());
   }
 
-  absl::StatusOr<bags::ListChangesResponse> ListChanges(const bags::ListChangesRequest& request) {
-    return lairkeep::Call(*stub_, &BagStub::ListChanges, request, timeout_);
+  // Reads page after page until a change matches. `otherwise` is the result if none does.
+  void Search(bags::ListChangesRequest request, const HistorySearch& search,
+              Trace otherwise = Trace::kAbsent) {
+    Start(
+        &AsyncBagStub::ListChanges, request,
+        [=, this](const absl::Status& status, const bags::ListChangesResponse& page) mutable {
+          if (absl::IsNotFound(status)) return search.done(Trace::kUnknown);
+          if (!status.ok())
+            return search.done(absl::IsUnavailable(status) ? status : InventoryUnavailable(status.message()));
+          if (std::ranges::any_of(page.changes(), search.matches)) return search.done(Trace::kFound);
+          if (page.gap()) otherwise = Trace::kUnknown;
+          if (page.next_page_token().empty()) return search.done(otherwise);
+          request.set_page_token(page.next_page_token());
+          Search(request, search, otherwise);
+        });
+  }
+
+  void Consume(const bags::ConsumeItemRequest& request, const Callback& done) {
+    Start(&AsyncBagStub::ConsumeItem, request,
+          [=, this](const absl::Status& status, const auto& /*response*/) {
+            IsForgotten(status) ? ConsumeUnlessInHistory(request, status, done) : done(status);
+          });
   }
 
   absl::Duration timeout() const { return timeout_; }
 
  private:
+  // The history can outlast the memory of a request id.
+  void ConsumeUnlessInHistory(bags::ConsumeItemRequest request, const absl::Status& forgotten,
+                              const Callback& done) {
+    request.clear_first_sent_unix_ms();
+    Search(WholeHistory(request.realm(), request.inventory_id()),
+           {.matches =
+                [id = request.request_id()](const bags::Change& change) { return change.request_id() == id; },
+            .done =
+                [=, this](const absl::StatusOr<Trace>& trace) {
+                  if (!trace.ok() || *trace == Trace::kFound) return done(trace.status());
+                  *trace == Trace::kAbsent ? Consume(request, done) : done(forgotten);
+                }});
+  }
+
   const std::unique_ptr<BagStub> stub_;
   const absl::Duration timeout_;
   // Only counted, for destruction to wait on: the quotas of calls and of fights bound it.
@@ -176,7 +227,7 @@ absl::Status InventoryClient::CheckOwner(const std::string& realm, const std::st
 }
 
 void InventoryClient::Consume(const std::string& realm, const std::string& encounter_id,
-                              const stored::Intent& intent, bool repeat, Callback done) {
+                              const stored::Intent& intent, bool repeat, const Callback& done) {
   if (intent.request_id().empty()) return done(ItemUseForgotten());
   bags::ConsumeItemRequest request;
   request.set_realm(realm);
@@ -188,9 +239,7 @@ void InventoryClient::Consume(const std::string& realm, const std::string& encou
   request.set_expected_owner_id(intent.player_id());
   request.set_item_id(intent.item_id());
   request.set_quantity(1);
-  transport_->Start(
-      &AsyncBagStub::ConsumeItem, request,
-      [done = std::move(done)](const absl::Status& status, const auto& /*response*/) { done(status); });
+  transport_->Consume(request, done);
 }
 
 std::vector<std::string> InventoryClient::UnknownItems(std::vector<std::string> item_ids) {
@@ -211,18 +260,13 @@ std::vector<std::string> InventoryClient::UnknownItems(std::vector<std::string> 
 }
 
 absl::StatusOr<bool> InventoryClient::HistoryShows(const std::string& realm, const v1::Delivery& loot) {
-  bags::ListChangesRequest request;
-  request.set_realm(realm);
-  request.set_inventory_id(loot.loot().inventory_id());
-  request.set_page_size(kMaxPageSize);
-  do {
-    const auto page = transport_->ListChanges(request);
-    if (absl::IsNotFound(page.status())) return false;
-    if (!page.ok()) return InventoryUnavailable(page.status().message());
-    if (std::ranges::count(page->changes(), ReasonOf(loot), &bags::Change::reason) > 0) return true;
-    request.set_page_token(page->next_page_token());
-  } while (!request.page_token().empty());
-  return false;
+  const auto result = std::make_shared<std::promise<absl::StatusOr<Trace>>>();
+  transport_->Search(
+      WholeHistory(realm, loot.loot().inventory_id()),
+      {.matches = [reason = ReasonOf(loot)](const bags::Change& change) { return change.reason() == reason; },
+       .done = [result](const absl::StatusOr<Trace>& trace) { result->set_value(trace); }});
+  LK_ASSIGN_OR_RETURN(const Trace trace, result->get_future().get());
+  return trace == Trace::kFound;
 }
 
 std::vector<absl::Status> InventoryClient::Grant(const std::string& realm,

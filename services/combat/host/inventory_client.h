@@ -34,7 +34,7 @@ class InventoryClient {
 
   // Takes one of the item. It is a `repeat` if the intent may have been sent before. It does not block.
   void Consume(const std::string& realm, const std::string& encounter_id, const stored::Intent& intent,
-               bool repeat, Callback done);
+               bool repeat, const Callback& done);
 
   // Those of `item_ids` that the catalogue lacks; none if it cannot be read in good time. It blocks.
   std::vector<std::string> UnknownItems(std::vector<std::string> item_ids);

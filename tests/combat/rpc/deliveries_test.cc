@@ -40,6 +40,18 @@ class DeliveriesTest : public ArenaTest {
     ASSERT_EQ(Held("gold"), 100);
   }
 
+  // Leaves a potion's use that never reached Inventory, from before the oldest request id that it knows.
+  void DrinkUnheard() {
+    auto combat = StartBehindProxies();
+    Must(combat->CreateEncounter(kAnnFights));
+    Cut(inventory_proxy_);
+    Must(combat->SubmitInputs(kAnnDrinks));
+    combat.reset();
+    Must(bags_->Call(&test::InventoryCaller::Stub::PickUpItem,
+                     "request_id: 'r' inventory_id: 'ann-bag' item_id: 'gem' quantity: 1"));
+    ForgetRequestIds();
+  }
+
   void OweAgain(const std::string& changes) {
     test::Sql(database_, "UPDATE combat.kept SET " + changes +
                              "; INSERT INTO combat.deliveries SELECT * FROM combat.kept");
@@ -92,6 +104,21 @@ TEST_F(DeliveriesTest, F_D8_AnItemIsNotTakenAgainOnceInventoryHasForgottenItsReq
   combat = Start();
   EXPECT_TRUE(Eventually([&] { return combat->Health("ann") == 800; }));
   EXPECT_EQ(Held("potion"), 2);
+}
+
+TEST_F(DeliveriesTest, AnItemUseTooOldForItsRequestIdTakesTheItemIfTheHistoryLacksIt) {
+  DrinkUnheard();
+  const auto combat = Start();
+  EXPECT_TRUE(Eventually([&] { return combat->Health("ann") == 800; }));
+  EXPECT_EQ(Held("potion"), 2);
+}
+
+TEST_F(DeliveriesTest, AnItemUseOlderThanTheHistoryTakesNothing) {
+  DrinkUnheard();
+  test::Sql(database_, "DELETE FROM inventory.history");
+  const auto combat = Start();
+  EXPECT_TRUE(Eventually([&] { return combat->Health("ann") == 800; }));
+  EXPECT_EQ(Held("potion"), 3);
 }
 
 TEST_F(DeliveriesTest, WhatRelease1MayHavePaidLongAgoIsRetriedOnlyByForce) {

@@ -29,10 +29,6 @@ void RunToSuccess(std::vector<std::string> command) {
 void LoadRelease1(const std::string& url) {
   RunToSuccess({Must(postgres::FindPrograms()) + "/psql", url, "--quiet", "--set=ON_ERROR_STOP=1",
                 "--file=tests/compatibility/database-1.sql"});
-  // The samples took seconds to make, and a repeat from a database's first minute counts as maybe forgotten.
-  test::Sql(Must(postgres::Database::Parse(url)),
-            "UPDATE inventory.outcomes SET at_micros = at_micros - 3600000000 "
-            "WHERE at_micros = (SELECT min(at_micros) FROM inventory.outcomes)");
 }
 
 // Each call gets the reply that release 1 gave, but for the epoch, which a new owner raises.
