@@ -90,6 +90,12 @@ std::string Narrator::Sentence(const v1::Event& event) {
       return Damage(event);
     case v1::EVENT_KIND_DODGED:
       return absl::StrCat("  ", target, " dodges ", event.name());
+    case v1::EVENT_KIND_AURA_APPLIED:
+      return IsAi(event.actor_id()) ? absl::StrCat("  ", target, " has ", event.name(), event.stacks() > 1 ? absl::StrCat(" x", event.stacks()) : "") : "";
+    case v1::EVENT_KIND_PART_BROKEN:
+      return absl::StrCat(target, "'s ", event.name(), " breaks");
+    case v1::EVENT_KIND_REVIVED:
+      return target + " is revived";
     case v1::EVENT_KIND_TARGET_CHANGED:
       return target.empty() ? "" : absl::StrCat(actor, " goes for ", target);
     case v1::EVENT_KIND_PHASE_CHANGED:
@@ -111,7 +117,7 @@ std::string Narrator::Sentence(const v1::Event& event) {
     case v1::EVENT_KIND_DIED:
       return absl::StrCat(actor, " dies", target.empty() ? "" : ", slain by ", target);
     case v1::EVENT_KIND_LOOT:
-      return absl::StrCat("  ", actor, " wins ", event.quantity(), " ", event.name());
+      return absl::StrCat("  ", actor.empty() ? "the party" : actor, " wins ", event.quantity(), " ", event.name());
     case v1::EVENT_KIND_ENDED:
       return "The fight is over: " + StatusWord(event.status());
     default:

@@ -19,18 +19,33 @@ void ReadFile(content::Context& context, const content::Field& root, CompiledBos
   content::Section file(root);
   boss.boss_id = file.Required("id").Text(kMaxIdBytes);
   boss.name = file.Optional("name").Text(kMaxIdBytes, boss.boss_id);
-  const content::Field stats = file.Required("boss");
   context.definition.wipe_ticks = file.Optional("wipe_after").Ticks(10);
-  ReadPlayers(context, file.Optional("players"));
-  ReadLoot(context, file.Optional("loot"));
-  ReadPhases(context, file.Optional("phases"));
+  const content::Field phases = file.Optional("phases");
+  const content::Field players = file.Optional("players");
+  const content::Field auras = file.Optional("auras");
+  const content::Field blasts = file.Optional("blasts");
+  const content::Field areas = file.Optional("areas");
+  const content::Field hit_boxes = file.Optional("hit_boxes");
+  DeclarePhases(context, phases);
   ReadBlackboard(context, file.Optional("blackboard"));
-  ReadHitBoxes(context, file.Optional("hit_boxes"));
-  ReadBlasts(context, file.Optional("blasts"));
+  DeclareAdds(context, root.Peek("adds"));
+  DeclareClasses(context, players);
+  DeclareAuras(context, auras);
+  DeclareAreas(context, blasts, areas);
+  DeclareHitBoxes(context, hit_boxes);
+  ReadPoints(context, file.Optional("points"));
+  ReadVariables(context, file.Optional("variables"));
+  ReadParts(context, file.Optional("parts"));
+  ReadSelectors(context, file.Optional("selectors"));
+  ReadAuras(context, auras);
+  ReadAreas(context, blasts, areas);
+  ReadHitBoxes(context, hit_boxes);
   ReadAttacks(context, file.Optional("attacks"));
-  const content::Field adds = file.Optional("adds");
-  const content::Field subtrees = file.Optional("subtrees");
-  ReadCreatures(context, boss.name, stats, file.Required("tree"), adds, subtrees);
+  ReadPlayers(context, players);
+  ReadLoot(context, file.Optional("loot"));
+  ReadPhases(context, phases);
+  ReadCreatures(context, boss.name, file);
+  CheckPhases(context, phases);
 }
 
 std::vector<std::string> ItemIdsOf(const Definition& definition) {
@@ -60,9 +75,10 @@ CompiledBoss Compile(absl::string_view file, absl::string_view text, bool stored
   if (!stored && !document.refused) BlameSlip(document.text, report);
   if (!report.failed()) {
     for (const content::Names* names :
-         {&context.hit_boxes, &context.blasts, &context.attacks, &context.adds, &context.subtrees}) {
+         {&context.hit_boxes, &context.blasts, &context.attacks, &context.adds, &context.subtrees, &context.auras, &context.areas, &context.points, &context.variables, &context.selectors}) {
       names->WarnOfUnused(report);
     }
+    context.WarnOfStrayTags();
     definition->hash = StableHash(document.text);
     sim::HashTexts(*definition);
     boss.item_ids = ItemIdsOf(*definition);

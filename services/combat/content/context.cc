@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "combat/content/errors.h"
+#include "combat/content/spelling.h"
 #include "combat/sim/limits.h"
 #include "common/base/text.h"
 
@@ -18,6 +19,13 @@ int32_t Names::Find(const Field& field) {
   const int32_t index = field.Choice(what_, names_);
   if (index >= 0) unused_[index].reset();
   return index;
+}
+
+int32_t Names::Use(const std::string& name) {
+  const auto found = std::ranges::find(names_, name);
+  if (found == names_.end()) return -1;
+  unused_[found - names_.begin()].reset();
+  return static_cast<int32_t>(found - names_.begin());
 }
 
 void Names::WarnOfUnused(Report& report) const {
@@ -41,6 +49,43 @@ Texts Context::ReadCues(const Field& field) {
   return cues;
 }
 
+TagSet Context::GiveTags(const Field& field) {
+  const TagSet tags = TestTags(field);
+  given_tags |= tags;
+  return tags;
+}
+
+TagSet Context::TestTags(const Field& field) {
+  TagSet tags = 0;
+  for (const Field& tag : field.is_list() ? field.List(kMaxCues) : field.OneOrMore(1)) tags |= TestTag(tag.Name(), tag.mark());
+  return tags;
+}
+
+TagSet Context::TestTag(const std::string& tag, Mark mark) {
+  std::vector<std::string>& tags = definition.tags;
+  const auto index = static_cast<size_t>(std::ranges::find(tags, tag) - tags.begin());
+  if (index == kMaxTags) {
+    report.Error(mark, OverLimit("different tags", kMaxTags));
+    return 0;
+  }
+  if (index == tags.size()) {
+    tags.push_back(tag);
+    tag_marks.push_back(mark);
+  }
+  return TagSet{1} << index;
+}
+
+void Context::WarnOfStrayTags() const {
+  std::vector<std::string> given;
+  for (size_t tag = 0; tag < definition.tags.size(); ++tag) {
+    if ((given_tags >> tag & 1) != 0) given.push_back(definition.tags[tag]);
+  }
+  for (size_t tag = 0; tag < definition.tags.size(); ++tag) {
+    const std::string* nearest = Nearest(definition.tags[tag], given);
+    if ((given_tags >> tag & 1) == 0 && nearest != nullptr) report.Warn(tag_marks[tag], NeverGiven(definition.tags[tag], *nearest));
+  }
+}
+
 int32_t Context::ReadKey(const Field& field) const { return field.Choice("blackboard key", key_names); }
 
 int32_t Context::ReadWritableKey(const Field& field, std::initializer_list<sim::KeyType> types,
@@ -53,6 +98,16 @@ int32_t Context::ReadWritableKey(const Field& field, std::initializer_list<sim::
     field.Reject(absl::StrCat("must be ", needs, ", and ", Quoted(key_names[key]), " is not"));
   }
   return key;
+}
+
+int32_t Context::ReadKeyOrVariable(const Field& field) const {
+  using enum sim::KeyType;
+  if (variables.all().empty() || std::ranges::count(key_names, field.scalar()) > 0)
+    return ReadWritableKey(field, {kBool, kNumber, kActor, kEnum}, "");
+  std::vector<std::string> names = key_names;
+  names.insert(names.end(), variables.all().begin(), variables.all().end());
+  field.Choice("blackboard key or variable", names);
+  return -1;
 }
 
 float Context::ReadKeyValue(const Field& field, int32_t key) const {
@@ -70,18 +125,6 @@ float Context::ReadKeyValue(const Field& field, int32_t key) const {
                                 ", which is only set or not"));
   }
   return 0;
-}
-
-sim::Place Context::ReadPlace(const Field& field, sim::Place fallback) const {
-  std::vector<std::string> names = {"self", "home"};
-  std::vector<sim::Place> places = {sim::kSelf, sim::kHome};
-  for (int32_t key = 0; key < std::ssize(definition.keys) && field.present(); ++key) {
-    if (definition.keys[key].type != sim::KeyType::kActor) continue;
-    names.push_back(key_names[key]);
-    places.push_back(key);
-  }
-  const int32_t index = field.Choice("place or actor key", names);
-  return index < 0 ? fallback : places[index];
 }
 
 }  // namespace lairkeep::combat::content

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "combat/content/field.h"
+#include "combat/content/terms.h"
 #include "combat/sim/definition.h"
 
 namespace lairkeep::combat::content {
@@ -19,8 +23,11 @@ class Names {
   void Declare(const std::string& name, Mark mark);
   // The index of the one that the field names; or -1, with an error unless the field is absent.
   int32_t Find(const Field& field);
+  // Likewise, with no error.
+  int32_t Use(const std::string& name);
   void WarnOfUnused(Report& report) const;
 
+  std::span<const std::string> all() const { return names_; }
   const std::string& name(int32_t index) const { return names_[index]; }
   bool used(int32_t index) const { return !unused_[index].has_value(); }
 
@@ -38,7 +45,23 @@ struct Context {
   Names attacks{"attack"};
   Names adds{"add"};
   Names subtrees{"subtree"};
+  Names auras{"aura"};
+  Names areas{"area"};
+  Names points{"point"};
+  Names variables{"variable"};
+  Names selectors{"selector"};
+  Names parts{"part"};
+  Terms terms{report, definition};
   std::vector<Field> subtree_roots;
+  std::vector<sim::Formula> selector_formulas;
+  std::vector<std::string> class_names;
+  std::map<std::string, sim::AuraSet> aura_tags;
+  std::set<std::string> travelling_areas;  // Those that have an `along`.
+  std::set<int32_t> phases_entered;        // By an effect.
+  bool effects_set_target = false;
+  TagSet given_tags = 0;
+  std::vector<Mark> tag_marks;  // Where each tag is first named.
+  size_t effect_count = 0;
   std::vector<std::string> key_names;
   size_t node_count = 0;
 
@@ -46,16 +69,22 @@ struct Context {
   Texts Intern(const std::string& text);
   Texts ReadCues(const Field& field);
 
+  // The tags that something has, and those that something asks for.
+  TagSet GiveTags(const Field& field);
+  TagSet TestTags(const Field& field);
+  TagSet TestTag(const std::string& tag, Mark mark);
+  // A game server may give any tag, so only one that looks like a misspelling is worth a warning.
+  void WarnOfStrayTags() const;
+
   // The index of the key that the field names; -1 if it is absent or wrong.
   int32_t ReadKey(const Field& field) const;
   // Likewise for a key that the tree will write, which must have one of `types`. `needs` names those.
   int32_t ReadWritableKey(const Field& field, std::initializer_list<sim::KeyType> types,
                           absl::string_view needs) const;
+  // Likewise for one of any type. A variable has been ruled out, but is among the suggestions.
+  int32_t ReadKeyOrVariable(const Field& field) const;
   // A constant of the key's type, as the blackboard holds it.
   float ReadKeyValue(const Field& field, int32_t key) const;
-
-  // "self", "home" or an actor key.
-  sim::Place ReadPlace(const Field& field, sim::Place fallback) const;
 };
 
 }  // namespace lairkeep::combat::content

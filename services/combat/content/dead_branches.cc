@@ -91,7 +91,9 @@ class BranchChecker {
     if (spec.kind == tree::NodeKind::kWait) return {.success = true};
     if (spec.kind == tree::NodeKind::kTask) {
       const sim::TaskKind task = context_.definition.tasks[spec.task].kind;
-      return {true, task == sim::TaskKind::kAttack ? contended : task != sim::TaskKind::kSet};
+      // An aura or an effect may stop an attack.
+      const bool may_be_stopped = contended || context_.definition.uses.formulas;
+      return {true, task == sim::TaskKind::kAttack ? may_be_stopped : task < sim::TaskKind::kSet};
     }
     if (spec.kind == tree::NodeKind::kParallel) {
       Check(program_.nodes[node + 1].end, true);

@@ -70,7 +70,12 @@ class Builder final : public YAML::EventHandler {
           BadSyntax(
               "\"<<\" does not merge maps here; write the keys out, or use an alias for the whole value"));
     }
-    Open(mark, Value::Kind::kScalar, anchor).text = text;
+    Value& value = Open(mark, Value::Kind::kScalar, anchor);
+    value.text = text;
+    // A quoted scalar has the tag "!" too.
+    const absl::string_view written = absl::ClippedSubstr(document_.text, static_cast<size_t>(mark.pos));
+    value.tagged = !unquoted && (tag != "!" || absl::StartsWith(written, "!"));
+    value.quote_width = unquoted || value.tagged ? 0 : 1;
     Weigh(MarkOf(mark), text.size() / kMaxNameBytes);
     Close();
   }
@@ -210,6 +215,11 @@ std::string Explain(const YAML::Exception& exception, absl::string_view text) {
   text = absl::StripAsciiWhitespace(text.substr(0, text.find('\n')));
   std::string problem = Printable(exception.msg.substr(0, kMaxReasonBytes));
   if (!text.empty()) absl::StrAppend(&problem, ", in ", Quoted(text));
+  for (size_t at = 1; at < text.size(); ++at) {
+    if (text[at] != '[' || !absl::ascii_isalnum(text[at - 1])) continue;
+    problem += "; inside braces or brackets, put an expression with an index in quotes";
+    break;
+  }
   if (absl::StartsWith(text, "```")) problem += "; remove the Markdown fence";
   return problem;
 }

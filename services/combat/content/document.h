@@ -18,6 +18,8 @@ struct Value {
   Mark mark;
   std::string text;                 // kScalar.
   std::vector<const Value*> items;  // kList: its entries. kMap: each key, a scalar, followed by its value.
+  int quote_width = 0;              // From `mark` to the text's first character.
+  bool tagged = false;              // YAML took a "!" before it for a tag.
 
   // Whether the two are scalars with only a comma between them.
   bool Touches(const Value& next) const {

@@ -9,7 +9,7 @@
 namespace lairkeep::combat::content {
 namespace {
 
-constexpr size_t kMaxListedNames = 20;
+constexpr size_t kMaxListedNames = 30;
 
 // A suggestion if there is one, and otherwise what there is to choose from.
 std::string Hint(absl::string_view word, std::span<const std::string> known) {
@@ -53,6 +53,10 @@ std::string UnknownName(absl::string_view what, absl::string_view name, std::spa
   return absl::StrCat("UNKNOWN_NAME: there is no ", what, " ", Quoted(name), "; ", Hint(name, known));
 }
 
+std::string BadExpression(absl::string_view problem, absl::string_view expression) {
+  return absl::StrCat("BAD_EXPRESSION: ", problem, ", in ", Quoted(expression));
+}
+
 std::string SubtreeCycle(std::span<const std::string> chain) {
   return absl::StrCat("SUBTREE_CYCLE: a subtree contains itself: ", absl::StrJoin(chain, " > "));
 }
@@ -74,6 +78,15 @@ std::string HealthIsAFraction(float value, bool passes) {
   return absl::StrCat(passes ? "ALWAYS_PASSES" : "NEVER_PASSES",
                       ": \"health\" is a fraction from 0 to 1, so this can never ", passes ? "fail" : "pass",
                       value <= 100 ? absl::StrCat("; for ", value, "% write ", value / 100) : "");
+}
+
+std::string HealthIsNoAmount(float value) {
+  return absl::StrCat("NEVER_CHANGES: \"health\" is a fraction from 0 to 1, and is compared with ", value,
+                      "; read \"hp\" for the amount");
+}
+
+std::string NeverGiven(absl::string_view tag, absl::string_view nearest) {
+  return absl::StrCat("NEVER_GIVEN: nothing in the file has the tag ", Quoted(tag), "; did you mean ", Quoted(nearest), "?");
 }
 
 std::string MayBeSkipped(absl::string_view phase, absl::string_view later) {

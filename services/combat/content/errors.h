@@ -19,6 +19,7 @@ std::string MissingKey(absl::string_view parent, absl::string_view needed);
 std::string BadValue(absl::string_view key, absl::string_view problem);
 // UnknownName("attack", "swnig", {"swing", "quake"})
 std::string UnknownName(absl::string_view what, absl::string_view name, std::span<const std::string> known);
+std::string BadExpression(absl::string_view problem, absl::string_view expression);
 std::string SubtreeCycle(std::span<const std::string> chain);
 
 // Warnings.
@@ -27,6 +28,8 @@ std::string NeverUsed(absl::string_view what, absl::string_view name);
 std::string NeverTargets();
 // For a comparison of health with a value above 1.
 std::string HealthIsAFraction(float value, bool passes);
+std::string HealthIsNoAmount(float value);
+std::string NeverGiven(absl::string_view tag, absl::string_view nearest);
 std::string MayBeSkipped(absl::string_view phase, absl::string_view later);
 
 // All of a file's errors as one status.

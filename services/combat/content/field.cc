@@ -27,11 +27,19 @@ bool IsLine(const std::string& text, size_t max_bytes) {
   return !text.empty() && text.size() <= max_bytes && IsPlainLine(text);
 }
 
-int32_t ToTicks(float seconds) {
-  return seconds > 0 ? std::max(1, static_cast<int32_t>(std::round(double{seconds} * kTicksPerSecond))) : 0;
+}  // namespace
+
+const std::string& Field::scalar() const {
+  static const Value nothing;
+  return (present() ? *value_ : nothing).text;
 }
 
-}  // namespace
+Field Field::Peek(absl::string_view key) const {
+  for (size_t index = 0; is_map() && index < value_->items.size(); index += 2) {
+    if (value_->items[index]->text == key) return {*report_, value_->items[index + 1], absl::StrCat("\"", key, "\""), value_->items[index]->mark};
+  }
+  return {*report_, nullptr, "", mark_};
+}
 
 void Field::Reject(absl::string_view problem) const {
   if (present()) report_->Error(mark_, BadValue(label_, problem));
@@ -129,11 +137,11 @@ Vec3 Field::Point() const {
 }
 
 int32_t Field::Ticks(float fallback_seconds) const {
-  return ToTicks(Number(0, kMaxSeconds, fallback_seconds));
+  return TicksOf(Number(0, kMaxSeconds, fallback_seconds));
 }
 
 int32_t Field::PositiveTicks(float fallback_seconds) const {
-  return ToTicks(Positive(kMaxSeconds, fallback_seconds));
+  return TicksOf(Positive(kMaxSeconds, fallback_seconds));
 }
 
 std::string Field::Text(size_t max_bytes, absl::string_view fallback) const {
@@ -175,11 +183,9 @@ std::vector<Field> Field::OneOrMore(size_t limit) const {
   return List(limit);
 }
 
-std::vector<float> Field::Amounts(size_t limit) const {
+std::vector<Field> Field::Amounts(size_t limit) const {
   if (is_list()) DoubtCommas(true);
-  std::vector<float> amounts;
-  for (const Field& entry : OneOrMore(limit)) amounts.push_back(entry.Number(0, kMaxAmount));
-  return amounts;
+  return OneOrMore(limit);
 }
 
 std::vector<std::pair<std::string, Field>> Field::Table() const {

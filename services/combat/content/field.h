@@ -25,7 +25,18 @@ class Field {
 
   bool present() const { return value_ != nullptr; }
   bool is_list() const { return present() && value_->kind == Value::Kind::kList; }
+  bool is_map() const { return present() && value_->kind == Value::Kind::kMap; }
+  bool is_scalar() const { return present() && value_->kind == Value::Kind::kScalar; }
+  bool is_nothing() const { return present() && value_->kind == Value::Kind::kNothing; }
+  bool tagged() const { return present() && value_->tagged; }
   Mark mark() const { return mark_; }
+
+  // As it was written, unchecked; empty unless it is a scalar.
+  const std::string& scalar() const;
+  // Of a byte of that text. For a scalar of several lines it is only near.
+  Mark MarkAt(size_t offset) const { return {value_->mark.line, value_->mark.column + value_->quote_width + static_cast<int>(offset)}; }
+  // A key of a map, looked at ahead of its Section. It is absent if this is no map.
+  Field Peek(absl::string_view key) const;
 
   float Number(float low, float high, float fallback = 0) const;
   float Positive(float high, float fallback = 1) const;
@@ -47,7 +58,7 @@ class Field {
   // Like List, but a single value stands for a list of one.
   std::vector<Field> OneOrMore(size_t limit) const;
   // One or more amounts of damage.
-  std::vector<float> Amounts(size_t limit) const;
+  std::vector<Field> Amounts(size_t limit) const;
   // A map whose keys the file chooses.
   std::vector<std::pair<std::string, Field>> Table() const;
 
@@ -75,8 +86,9 @@ class Field {
 // reports the keys that nobody asked for, and the required ones that are missing.
 class Section {
  public:
-  // If there is a `shorthand`, a value that is not a map is taken as that key's: `wait: 2`.
-  explicit Section(const Field& field, absl::string_view shorthand = "");
+  // If there is a `shorthand`, a value that is not a map is taken as that key's: `wait: 2`. With
+  // `takes_range`, so are the keys "min" and "max": `wait: {min: 1, max: 2}`.
+  explicit Section(const Field& field, absl::string_view shorthand = "", bool takes_range = false);
   ~Section();
   Section(const Section&) = delete;
   Section& operator=(const Section&) = delete;
@@ -88,6 +100,12 @@ class Section {
   // value; or -1 and an absent field.
   std::pair<int32_t, Field> OneOf(std::span<const std::string> kinds);
 
+  // After OneOf has found none: which other keys are right depends on the kind, so only the likeliest
+  // misspelling of one is reported.
+  void ForgiveAllButOne();
+  // Reports that it needs `what`, unless an unknown key explains that.
+  void Lacks(std::string what) { missing_kind_ = std::move(what); }
+
  private:
   struct Entry {
     absl::string_view key;
@@ -97,6 +115,7 @@ class Section {
 
   Field field_;
   std::vector<Entry> entries_;
+  Value range_{Value::Kind::kMap};
   bool bare_ = false;  // A scalar, which only OneOf can make sense of.
   std::vector<std::string> known_;
   std::vector<std::string> missing_;

@@ -15,8 +15,11 @@ const sim::Task* TaskOf(const Definition& definition, const tree::Node& node) {
 }
 
 bool AimsAtTarget(const Definition& definition, const sim::Task& task) {
-  if (task.kind != sim::TaskKind::kAttack)
-    return task.kind != sim::TaskKind::kSet && task.place == sim::kTargetKey;
+  if (task.kind == sim::TaskKind::kSummon) {
+    const sim::Term& place = definition.terms[definition.effects[task.effects.first].where];
+    return place.op == sim::Op::kOwnKey && place.index == sim::kTargetKey;
+  }
+  if (task.kind != sim::TaskKind::kAttack) return task.kind < sim::TaskKind::kSummon && task.place == sim::kTargetKey;
   return std::ranges::count(definition.attacks[task.attack].strikes, sim::kTargetKey, &sim::Strike::where) >
          0;
 }
@@ -48,14 +51,17 @@ void NoteQuarry(Context& context, sim::Creature& creature, const std::vector<Mar
   const tree::Program& program = creature.tree;
   std::bitset<kMaxBlackboardKeys> hunted;
   hunted.set(sim::kTargetKey);
-  bool sets_target = false;
+  bool sets_target = context.effects_set_target;
   for (const tree::Node& node : program.nodes) {
     const sim::Task* task = TaskOf(definition, node);
     if (task == nullptr) continue;
-    sets_target |=
-        task->kind == sim::TaskKind::kSet && task->key == sim::kTargetKey && task->source != sim::kNone;
+    if (task->kind == sim::TaskKind::kSet) {
+      const sim::Effect& set = definition.effects[task->effects.first];
+      sets_target |= set.manner != sim::Manner::kVariable && set.index == sim::kTargetKey && set.amount != sim::kNone;
+    }
     if (task->kind != sim::TaskKind::kMoveTo || task->place < 0) continue;
     hunted.set(static_cast<size_t>(task->place));
+    if (task->flies) continue;
     creature.approach = creature.approach == 0 ? task->distance : std::min(creature.approach, task->distance);
   }
   for (const tree::Service& each : program.services) {

@@ -1,7 +1,9 @@
 // What AI actors hurt players with.
 #include <algorithm>
+#include <tuple>
 
 #include "combat/content/readers.h"
+#include "combat/content/read_effects.h"
 #include "combat/sim/limits.h"
 
 namespace lairkeep::combat::content {
@@ -18,11 +20,16 @@ std::pair<int32_t, int32_t> ReadWindow(Section& section, int32_t length) {
   return {from_tick, std::max(to_tick, from_tick + 1)};
 }
 
-sim::Strike ReadHit(Context& context, const Field& field, int32_t length) {
+sim::Strike ReadHit(Context& context, const Field& field, const Owner& attack) {
   Section section(field);
   const int32_t box = context.hit_boxes.Find(section.Required("box"));
-  const auto [from_tick, to_tick] = ReadWindow(section, length);
-  return {from_tick, to_tick, box, section.Required("damage").Number(0, kMaxAmount)};
+  const auto [from_tick, to_tick] = ReadWindow(section, attack.ticks);
+  const bool has_effects = field.Peek("do").present() || (box >= 0 && context.definition.hit_boxes[box].effects.count > 0);
+  return {.from_tick = from_tick,
+          .to_tick = to_tick,
+          .box = box,
+          .damage = ReadAmount(context, has_effects ? section.Optional("damage") : section.Required("damage"), {}),
+          .effects = ReadEffects(context, section.Optional("do"), {{}, attack.name, attack.cues, attack.tags})};
 }
 
 sim::Strike ReadTimedBlast(Context& context, const Field& field, int32_t length) {
@@ -34,7 +41,7 @@ sim::Strike ReadTimedBlast(Context& context, const Field& field, int32_t length)
   return {.from_tick = tick,
           .to_tick = tick + 1,
           .blast = blast,
-          .where = context.ReadPlace(section.Optional("where"), sim::kSelf)};
+          .where = ReadPlace(context, section.Optional("where"), sim::kSelf)};
 }
 
 sim::Lunge ReadLunge(const Field& field, int32_t length) {
@@ -51,18 +58,29 @@ sim::Attack ReadAttack(Context& context, const std::string& name, const Field& f
   // With no length, windows are not measured against one.
   attack.ticks = section.Required("seconds").PositiveTicks(kMaxSeconds);
   attack.animation = context.Intern(section.Optional("animation").Name(name));
+  attack.cues = context.ReadCues(section.Optional("cues"));
+  attack.tags = context.GiveTags(section.Optional("tags"));
+  const Owner owner{{}, attack.name, attack.cues, attack.tags, attack.ticks};
   for (const Field& hit : section.Optional("hits").List(kMaxHitsPerAttack)) {
-    attack.strikes.push_back(ReadHit(context, hit, attack.ticks));
+    attack.strikes.push_back(ReadHit(context, hit, owner));
   }
   for (const Field& blast : section.Optional("blasts").List(kMaxHitsPerAttack)) {
     attack.strikes.push_back(ReadTimedBlast(context, blast, attack.ticks));
   }
   attack.lunge = ReadLunge(section.Optional("lunge"), attack.ticks);
-  attack.cues = context.ReadCues(section.Optional("cues"));
+  if (const Field track = section.Optional("track"); track.present()) {
+    Section window(track, "to");
+    std::tie(attack.track_from_tick, attack.track_to_tick) = ReadWindow(window, attack.ticks);
+  }
+  attack.effects = ReadEffects(context, section.Optional("do"), owner);
   return attack;
 }
 
 }  // namespace
+
+void DeclareHitBoxes(Context& context, const Field& field) {
+  for (const auto& [name, entry] : field.Table()) context.hit_boxes.Declare(name, entry.mark());
+}
 
 void ReadHitBoxes(Context& context, const Field& field) {
   for (const auto& [name, entry] : field.Table()) {
@@ -72,25 +90,8 @@ void ReadHitBoxes(Context& context, const Field& field) {
     capsule.end = end.present() ? end.Point() : capsule.start;
     capsule.radius = section.Required("radius").Positive(kMaxCoordinate);
     const float reach = std::max(Length(capsule.start), Length(capsule.end)) + capsule.radius;
-    context.definition.hit_boxes.push_back({context.Intern(name), capsule, reach});
-    context.hit_boxes.Declare(name, entry.mark());
-  }
-}
-
-void ReadBlasts(Context& context, const Field& field) {
-  for (const auto& [name, entry] : field.Table()) {
-    Section section(entry);
-    sim::Blast blast{.name = context.Intern(name)};
-    blast.falloff.base_damage = section.Required("damage").Number(0, kMaxAmount);
-    blast.falloff.minimum_damage = section.Optional("minimum_damage").Number(0, kMaxAmount);
-    blast.falloff.radius = section.Required("radius").Positive(kMaxCoordinate, kMaxCoordinate);
-    blast.falloff.inner_radius = section.Optional("inner_radius").Number(0, blast.falloff.radius);
-    blast.falloff.exponent = section.Optional("falloff").Number(0, kMaxFalloff, 1);
-    blast.delay_ticks = section.Optional("delay").Ticks();
-    blast.scaled = section.Optional("scaled").Bool(true);
-    blast.cues = context.ReadCues(section.Optional("cues"));
-    context.definition.blasts.push_back(blast);
-    context.blasts.Declare(name, entry.mark());
+    const Texts label = context.Intern(name);
+    context.definition.hit_boxes.push_back({label, capsule, reach, ReadEffects(context, section.Optional("do"), {.name = label})});
   }
 }
 

@@ -1,6 +1,5 @@
-// The boss and its adds, with their phases and blackboard.
+// The boss and its adds, with their blackboard.
 #include <algorithm>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "combat/content/errors.h"
@@ -15,12 +14,6 @@ namespace {
 
 constexpr sim::Shape kCreatureShape{50, 100};
 
-sim::Interlude ReadInterlude(Context& context, const Field& field, absl::string_view animation) {
-  Section section(field, "seconds");
-  const int32_t ticks = section.Required("seconds").Ticks();
-  return {context.Intern(section.Optional("animation").Name(animation)), ticks};
-}
-
 sim::Creature ReadStats(Context& context, const std::string& name, Section& section) {
   sim::Creature creature{.name = context.Intern(name)};
   creature.health = section.Required("health").Positive(kMaxAmount);
@@ -30,13 +23,6 @@ sim::Creature ReadStats(Context& context, const std::string& name, Section& sect
   creature.turn = sim::Heading(std::min(turn_rate / kTicksPerSecond, 180.0F));
   creature.intro = ReadInterlude(context, section.Optional("intro"), "intro");
   return creature;
-}
-
-void AddUnique(std::vector<std::string>& names, const std::string& name, const Field& field) {
-  if (!name.empty() && std::ranges::find(names, name) != names.end()) {
-    field.Reject(absl::StrCat("cannot be ", Quoted(name), ", which is taken"));
-  }
-  names.push_back(name);
 }
 
 sim::Key ReadKeyType(const std::string& name, const Field& field) {
@@ -53,45 +39,24 @@ sim::Key ReadKeyType(const std::string& name, const Field& field) {
 
 }  // namespace
 
+sim::Interlude ReadInterlude(Context& context, const Field& field, absl::string_view animation) {
+  Section section(field, "seconds");
+  const int32_t ticks = section.Required("seconds").Ticks();
+  return {context.Intern(section.Optional("animation").Name(animation)), ticks};
+}
+
+void AddUnique(std::vector<std::string>& names, const std::string& name, const Field& field) {
+  if (!name.empty() && std::ranges::find(names, name) != names.end()) {
+    field.Reject(absl::StrCat("cannot be ", Quoted(name), ", which is taken"));
+  }
+  names.push_back(name);
+}
+
 sim::Shape ReadShape(Section& section, sim::Shape fallback) {
   const float radius = section.Optional("radius").Positive(kMaxCoordinate, fallback.radius);
   return {
       radius,
       section.Optional("half_height").Number(radius, kMaxCoordinate, std::max(radius, fallback.half_height))};
-}
-
-void ReadPhases(Context& context, const Field& field) {
-  Definition& definition = context.definition;
-  definition.phases.emplace_back();
-  definition.keys = {{"target", sim::KeyType::kActor}, {"phase", sim::KeyType::kEnum, {"start"}}, {"health"}};
-  std::vector<std::pair<std::string, Mark>> timed;  // Those that only time starts, and nothing skips so far.
-  for (const Field& entry : field.List(kMaxListEntries)) {
-    Section section(entry);
-    const Field name = section.Required("name");
-    AddUnique(definition.keys[sim::kPhaseKey].values, name.Name(), name);
-    sim::Phase phase{.name = context.Intern(name.Name())};
-    const Field health = section.Optional("at_health");
-    const Field after = section.Optional("after");
-    if (!health.present() && !after.present())
-      context.report.Error(entry.mark(), MissingKey("a phase", R"("at_health" or "after")"));
-    phase.health = health.Positive(1, 0);
-    phase.after_ticks = after.PositiveTicks(0);
-    phase.damage_scale = section.Optional("damage_scale").Number(0, kMaxScale, 1);
-    phase.speed_scale = section.Optional("speed_scale").Number(0, kMaxScale, 1);
-    phase.pause = ReadInterlude(context, section.Optional("pause"), name.Name());
-    const sim::Phase& before = definition.phases.back();
-    if (before.health > 0 && phase.health >= before.health)
-      health.Reject("must be lower than that of the phase before");
-    if (phase.after_ticks > 0 && phase.after_ticks <= before.after_ticks)
-      after.Reject("must be later than that of the phase before");
-    definition.phases.push_back(phase);
-    if (!health.present()) {
-      timed.emplace_back(name.Name(), entry.mark());
-      continue;
-    }
-    for (const auto& [skipped, mark] : std::exchange(timed, {}))
-      context.report.Warn(mark, MayBeSkipped(skipped, name.Name()));
-  }
 }
 
 void ReadBlackboard(Context& context, const Field& field) {
@@ -110,21 +75,28 @@ void ReadBlackboard(Context& context, const Field& field) {
   for (const sim::Key& key : keys) context.key_names.push_back(key.name);
 }
 
-void ReadCreatures(Context& context, const std::string& boss_name, const Field& boss, const Field& tree,
-                   const Field& adds, const Field& subtrees) {
+void DeclareAdds(Context& context, const Field& field) {
+  for (const auto& [name, entry] : field.Table()) context.adds.Declare(name, entry.mark());
+}
+
+void ReadCreatures(Context& context, const std::string& boss_name, Section& file) {
   std::vector<sim::Creature>& creatures = context.definition.creatures;
-  std::vector<Field> roots = {tree};
+  const Field boss = file.Required("boss");
+  const Field adds = file.Optional("adds");
+  const Field subtrees = file.Optional("subtrees");
+  std::vector<Field> roots = {file.Required("tree")};
   Section section(boss);
   creatures.push_back(ReadStats(context, boss_name, section));
   context.definition.leash = section.Optional("leash").Positive(kMaxCoordinate, 0);
   context.definition.helpless_ticks = section.Optional("reset_after").Ticks(10);
+  ReadTriggers(context, file.Optional("triggers"), /*of_add=*/false, creatures.front());
   for (const auto& [name, entry] : adds.Table()) {
     if (creatures.size() == kMaxCreatures)
       context.report.Error(entry.mark(), OverLimit("kinds of add", kMaxCreatures - 1));
     Section add(entry);
     creatures.push_back(ReadStats(context, name, add));
     roots.push_back(add.Required("tree"));
-    context.adds.Declare(name, entry.mark());
+    ReadTriggers(context, add.Optional("triggers"), /*of_add=*/true, creatures.back());
   }
   for (const auto& [name, root] : subtrees.Table()) {
     context.subtrees.Declare(name, root.mark());

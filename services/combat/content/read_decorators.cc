@@ -3,6 +3,7 @@
 
 #include "combat/content/errors.h"
 #include "combat/content/read_tree.h"
+#include "combat/content/read_formulas.h"
 #include "combat/sim/limits.h"
 #include "combat/sim/portable_math.h"
 
@@ -46,7 +47,7 @@ sim::Condition ReadRange(Context& context, Section& section) {
   sim::Condition condition{.kind = sim::ConditionKind::kInRange};
   condition.max = section.Optional("max").Number(0, kMaxCoordinate, kMaxAmount);
   condition.min = section.Optional("min").Number(0, std::min(condition.max, kMaxCoordinate));
-  condition.place = context.ReadPlace(section.Optional("of"), sim::kTargetKey);
+  condition.place = ReadPlace(context, section.Optional("of"), sim::kTargetKey);
   return condition;
 }
 
@@ -55,15 +56,33 @@ sim::Condition ReadCone(Context& context, Section& section) {
   // The slack keeps a point on the very edge inside, whichever way its direction was rounded.
   condition.min_cosine = sim::Heading(section.Required("half_angle").Number(0, 180)).x - 1e-6F;
   condition.axis = sim::Heading(section.Optional("yaw").Number(-180, 180));
-  condition.place = context.ReadPlace(section.Optional("of"), sim::kTargetKey);
+  condition.place = ReadPlace(context, section.Optional("of"), sim::kTargetKey);
   return condition;
 }
 
 sim::Condition ReadCondition(Context& context, absl::string_view word, Section& section) {
+  if (word == "if") {
+    const Field condition = section.Required("condition");
+    return {.kind = sim::ConditionKind::kFormula,
+            .place = sim::kSelf,
+            .formula = ReadFormula(context, condition, {}, {sim::Type::kBool}),
+            .text = condition.scalar()};
+  }
   if (word == "cone") return ReadCone(context, section);
   if (word == "in_range") return ReadRange(context, section);
   return {word == "in_sight" ? sim::ConditionKind::kInSight : sim::ConditionKind::kReachable,
-          context.ReadPlace(section.Optional("of"), sim::kTargetKey)};
+          ReadPlace(context, section.Optional("of"), sim::kTargetKey)};
+}
+
+void ReadCooldown(Context& context, Section& section, tree::Decorator& decorator) {
+  const Field seconds = section.Required("seconds");
+  if (IsPlainNumber(seconds) && !seconds.is_map()) {
+    decorator.ticks = seconds.PositiveTicks();
+  } else {
+    decorator.formula = ReadPositiveSeconds(context, seconds, {});
+  }
+  decorator.first = ReadSeconds(context, section.Optional("first"), {});
+  context.definition.uses.first_cooldowns |= decorator.first != sim::kNone;
 }
 
 struct DecoratorWord {
@@ -78,11 +97,12 @@ constexpr DecoratorWord kDecoratorWords[] = {
     {"chance", "probability", DecoratorKind::kChance},    {"loop", "count", DecoratorKind::kLoop},
     {"time_limit", "seconds", DecoratorKind::kTimeLimit}, {"force_success", "", DecoratorKind::kForceSuccess},
     {"reachable", "of", DecoratorKind::kCondition},       {"in_sight", "of", DecoratorKind::kCondition},
+    {"if", "condition", DecoratorKind::kCondition},
 };
 
 tree::Decorator ReadSettings(Context& context, const DecoratorWord& word, const Field& field,
                              bool under_selector) {
-  Section section(field, word.shorthand);
+  Section section(field, word.shorthand, /*takes_range=*/word.kind == DecoratorKind::kCooldown);
   tree::Decorator decorator{.kind = word.kind};
   std::vector<sim::Condition>& conditions = context.definition.conditions;
   switch (word.kind) {
@@ -94,6 +114,8 @@ tree::Decorator ReadSettings(Context& context, const DecoratorWord& word, const 
       conditions.push_back(ReadCondition(context, word.word, section));
       break;
     case DecoratorKind::kCooldown:
+      ReadCooldown(context, section, decorator);
+      break;
     case DecoratorKind::kTimeLimit:
       decorator.ticks = section.Required("seconds").PositiveTicks();
       break;
@@ -107,6 +129,8 @@ tree::Decorator ReadSettings(Context& context, const DecoratorWord& word, const 
       break;
   }
   if (word.kind <= DecoratorKind::kCooldown) ReadAborts(section, under_selector, decorator);
+  if (word.kind == DecoratorKind::kCondition && (decorator.aborts_self || decorator.aborts_lower_priority))
+    ForbidRolls(context, field, conditions[decorator.condition].formula);
   decorator.invert = section.Optional("invert").Bool();
   return decorator;
 }

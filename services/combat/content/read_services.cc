@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "combat/content/read_tree.h"
+#include "combat/content/read_formulas.h"
 #include "combat/sim/limits.h"
 
 namespace lairkeep::combat::content {
@@ -28,7 +29,7 @@ void ReadDistance(Context& context, Section& section, sim::Service& service) {
           ? context.ReadWritableKey(key, {KeyType::kBool}, R"(a bool key, as there is an "at_least")")
           : context.ReadWritableKey(key, {KeyType::kNumber}, R"(a number key, as there is no "at_least")");
   service.distance = at_least.Number(0, kMaxCoordinate);
-  service.place = context.ReadPlace(section.Optional("to"), sim::kTargetKey);
+  service.place = ReadPlace(context, section.Optional("to"), sim::kTargetKey);
 }
 
 void ReadDirection(Context& context, Section& section, sim::Service& service) {
@@ -39,7 +40,7 @@ void ReadDirection(Context& context, Section& section, sim::Service& service) {
     key.Reject("must be a key that is declared as [ahead, left, right]");
   }
   service.distance = section.Optional("ahead").Number(0, kMaxCoordinate, 50);
-  service.place = context.ReadPlace(section.Optional("to"), sim::kTargetKey);
+  service.place = ReadPlace(context, section.Optional("to"), sim::kTargetKey);
 }
 
 void ReadRoll(Context& context, Section& section, sim::Service& service) {
@@ -68,7 +69,7 @@ sim::Service ReadEffect(Context& context, ServiceKind kind, Section& section) {
       break;
     case ServiceKind::kSpawnHazard:
       service.blast = context.blasts.Find(section.Required("blast"));
-      service.place = context.ReadPlace(section.Optional("where"), sim::kTargetKey);
+      service.place = ReadPlace(context, section.Optional("where"), sim::kTargetKey);
       break;
   }
   return service;

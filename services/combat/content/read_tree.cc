@@ -67,7 +67,7 @@ class TreeReader {
       return ReadTask(context_, static_cast<sim::TaskKind>(word - kFirstTask), body, node);
     if (word == kSubtree) return ReadSubtree(index, body, parent, depth);
     if (word == kWait) {
-      ReadWait(body, node);
+      ReadWait(context_, body, node);
     } else if (word == kParallel) {
       node.kind = tree::NodeKind::kParallel;
       Section section(body);
@@ -119,7 +119,7 @@ class TreeReader {
 
   const std::vector<std::string> words_ = {"selector", "sequence", "random", "simple_parallel",
                                            "subtree",  "wait",     "attack", "move_to",
-                                           "turn_to",  "summon",   "set"};
+                                           "turn_to",  "summon",   "set", "do"};
   Context& context_;
   sim::Creature& creature_;
   tree::Program& program_;

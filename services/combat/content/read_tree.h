@@ -16,7 +16,7 @@ void CheckUnusedSubtrees(Context& context);
 
 // read_tasks.cc. Returns what the task is best known by: its attack, animation, add or key.
 std::string ReadTask(Context& context, sim::TaskKind kind, const Field& field, tree::Node& node);
-void ReadWait(const Field& field, tree::Node& node);
+void ReadWait(Context& context, const Field& field, tree::Node& node);
 
 // read_decorators.cc
 void ReadDecorator(Context& context, const Field& field, bool under_selector, tree::Program& program);

@@ -9,13 +9,19 @@
 
 namespace lairkeep::combat::content {
 
-Section::Section(const Field& field, absl::string_view shorthand) : field_(field) {
+Section::Section(const Field& field, absl::string_view shorthand, bool takes_range) : field_(field) {
   const Value* value = field.value_;
   if (value == nullptr || value->kind == Value::Kind::kNothing) return;
   if (value->kind == Value::Kind::kMap) {
     for (size_t index = 0; index < value->items.size(); index += 2) {
-      entries_.push_back({value->items[index]->text, value->items[index]->mark, value->items[index + 1]});
+      const Value& key = *value->items[index];
+      if (takes_range && (key.text == "min" || key.text == "max") && !field.Peek(shorthand).present()) {
+        range_.items.insert(range_.items.end(), {&key, value->items[index + 1]});
+      } else {
+        entries_.push_back({key.text, key.mark, value->items[index + 1]});
+      }
     }
+    if (!range_.items.empty()) entries_.push_back({shorthand, field.mark_, &range_});
   } else if (!shorthand.empty()) {
     entries_.push_back({shorthand, field.mark_, value});
   } else {
@@ -49,6 +55,11 @@ Field Section::Required(absl::string_view key) {
   Field field = Optional(key);
   if (!field.present()) missing_.emplace_back(key);
   return field;
+}
+
+void Section::ForgiveAllButOne() {
+  const auto slip = std::ranges::find_if(entries_, [&](const Entry& entry) { return Nearest(entry.key, known_) != nullptr; });
+  if (!entries_.empty()) entries_ = {slip == entries_.end() ? entries_.front() : *slip};
 }
 
 std::pair<int32_t, Field> Section::OneOf(std::span<const std::string> kinds) {

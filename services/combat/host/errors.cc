@@ -83,6 +83,10 @@ absl::Status FallingBehind(absl::Duration lag, absl::Duration limit) {
                absl::FormatDuration(limit), "; try again shortly");
 }
 
+absl::Status PartyInventoryNotFound(absl::string_view inventory_id) {
+  return Error(Code::kNotFound, "INVENTORY_NOT_FOUND", "the party's inventory ", Quoted(inventory_id), " does not exist");
+}
+
 absl::Status PlayerInventoryNotFound(absl::string_view player_id, absl::string_view inventory_id) {
   return Error(Code::kNotFound, "INVENTORY_NOT_FOUND", "player ", Quoted(player_id), " names inventory ",
                Quoted(inventory_id), ", which does not exist");

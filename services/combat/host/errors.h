@@ -30,6 +30,7 @@ absl::Status RequestIdsFull(uint64_t limit);
 absl::Status TooManyEvents(uint64_t limit_bytes);
 absl::Status FallingBehind(absl::Duration lag, absl::Duration limit);
 
+absl::Status PartyInventoryNotFound(absl::string_view inventory_id);
 absl::Status PlayerInventoryNotFound(absl::string_view player_id, absl::string_view inventory_id);
 absl::Status InventoryNotOwned(absl::string_view player_id, absl::string_view inventory_id,
                                absl::string_view owner_id);

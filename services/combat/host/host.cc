@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "combat/host/admission.h"
 #include "combat/host/errors.h"
 #include "combat/host/thread_scheduler.h"
 #include "combat/store/deliveries.h"
@@ -108,8 +109,12 @@ void Host::Create(NewFight fight, absl::Time deadline, Done<stored::Answer> done
   };
   // Even at the limit the database is asked, as the request may be a repeat.
   if (const absl::Status room = CheckRoomFor(shared->setup); !room.ok()) return submit(room);
-  inventory_->CheckOwners(shared->key.realm, {shared->setup.players().begin(), shared->setup.players().end()},
-                          submit);
+  const v1::Setup& setup = shared->setup;
+  Admit(*inventory_, shared->key.realm, {setup.players().begin(), setup.players().end()}, setup.party_inventory_id(),
+        [shared, submit](const absl::StatusOr<std::vector<v1::Player>>& players) {
+          if (players.ok()) *shared->setup.mutable_players() = {players->begin(), players->end()};
+          submit(players.status());
+        });
 }
 
 void Host::CreateOnWorker(postgres::Connection& connection, NewFight fight,

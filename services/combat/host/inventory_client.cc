@@ -1,6 +1,6 @@
 #include "combat/host/inventory_client.h"
 
-#include <atomic>
+#include <algorithm>
 #include <future>
 #include <limits>
 
@@ -30,28 +30,6 @@ absl::Status RefusalOrUnknown(const absl::Status& status) {
   if (status.ok() || (refusal && !TokenOf(status).empty())) return status;
   return InventoryUnavailable(absl::StrCat(absl::StatusCodeToString(status.code()), " ", status.message()));
 }
-
-absl::Status OwnerVerdict(const v1::Player& player, const absl::Status& status,
-                          const bags::Inventory& inventory) {
-  if (absl::IsNotFound(status)) return PlayerInventoryNotFound(player.player_id(), player.inventory_id());
-  if (!status.ok() || inventory.owner_id() == player.player_id()) return status;
-  return InventoryNotOwned(player.player_id(), player.inventory_id(), inventory.owner_id());
-}
-
-// Collects one verdict for each player, and reports the first player's error.
-struct OwnerChecks {
-  void Record(size_t index, absl::Status verdict) {
-    verdicts[index] = std::move(verdict);
-    if (++recorded < verdicts.size()) return;
-    absl::Status first;
-    for (const absl::Status& each : verdicts) first.Update(each);
-    done(first);
-  }
-
-  std::vector<absl::Status> verdicts;
-  std::atomic<size_t> recorded = 0;
-  InventoryClient::Callback done;
-};
 
 // The same for a reward however often it is won, whatever was rolled and wherever it is sent. A refund's id
 // is that of its consumption. Inventory keeps these for good, so their form must never change.
@@ -115,6 +93,12 @@ bags::ListChangesRequest WholeHistory(const std::string& realm, const std::strin
 
 }  // namespace
 
+absl::Status OwnerVerdict(const std::string& owner_id, const std::string& inventory_id, const absl::StatusOr<bags::Inventory>& read) {
+  if (absl::IsNotFound(read.status())) return owner_id.empty() ? PartyInventoryNotFound(inventory_id) : PlayerInventoryNotFound(owner_id, inventory_id);
+  if (!read.ok() || owner_id.empty() || read->owner_id() == owner_id) return read.status();
+  return InventoryNotOwned(owner_id, inventory_id, read->owner_id());
+}
+
 class InventoryClient::Transport {
  public:
   Transport(const Endpoint& service, absl::Duration timeout)
@@ -148,6 +132,15 @@ class InventoryClient::Transport {
   absl::StatusOr<bags::ListItemsResponse> ListItems(const bags::ListItemsRequest& request,
                                                     absl::Time deadline) {
     return lairkeep::Call(*stub_, &BagStub::ListItems, request, deadline - SteadyNow());
+  }
+
+  void ForEachItem(bags::ListItemsRequest request, std::function<void(const bags::Item&)> take, Callback done) {
+    Start(&AsyncBagStub::ListItems, request, [=, this](const absl::Status& status, const bags::ListItemsResponse& page) mutable {
+      std::for_each(page.items().begin(), page.items().end(), take);
+      if (!status.ok() || page.next_page_token().empty()) return done(status);
+      request.set_page_token(page.next_page_token());
+      ForEachItem(request, take, done);
+    });
   }
 
   // Reads page after page until a change matches. `otherwise` is the result if none does.
@@ -211,36 +204,25 @@ InventoryClient::InventoryClient(const Endpoint& service, absl::Duration timeout
 
 InventoryClient::~InventoryClient() = default;
 
-void InventoryClient::CheckOwners(const std::string& realm, const std::vector<v1::Player>& players,
-                                  const Callback& done) {
-  if (players.empty()) return done(absl::OkStatus());
-  const auto checks = std::make_shared<OwnerChecks>();
-  checks->verdicts.resize(players.size());
-  checks->done = done;
-  for (size_t i = 0; i < players.size(); ++i) {
-    const v1::Player& player = players[i];
-    if (!CheckId("", player.inventory_id()).ok()) {
-      checks->Record(i, CheckOptionalId("inventory_id", player.inventory_id()));
-      continue;
-    }
-    bags::GetInventoryRequest request;
-    request.set_realm(realm);
-    request.set_inventory_id(player.inventory_id());
-    transport_->Start(
-        &AsyncBagStub::GetInventory, request,
-        [checks, i, player](const absl::Status& status, const bags::GetInventoryResponse& response) {
-          checks->Record(i, OwnerVerdict(player, status, response.inventory()));
-        });
-  }
+void InventoryClient::GetInventory(const std::string& realm, const std::string& inventory_id, Done<bags::Inventory> done) {
+  bags::GetInventoryRequest request;
+  request.set_realm(realm);
+  request.set_inventory_id(inventory_id);
+  transport_->Start(&AsyncBagStub::GetInventory, request, [done = std::move(done)](const absl::Status& status, bags::GetInventoryResponse& response) {
+    status.ok() ? done(std::move(*response.mutable_inventory())) : done(status);
+  });
 }
 
-absl::Status InventoryClient::CheckOwner(const std::string& realm, const std::string& owner_id,
-                                         const std::string& inventory_id) {
-  v1::Player owner;
-  owner.set_player_id(owner_id);
-  owner.set_inventory_id(inventory_id);
+void InventoryClient::GetItems(const std::vector<std::string>& item_ids, std::function<void(const bags::Item&)> take, Callback done) {
+  bags::ListItemsRequest request;
+  request.set_page_size(kMaxPageSize);
+  request.mutable_item_ids()->Add(item_ids.begin(), item_ids.end());
+  transport_->ForEachItem(request, std::move(take), std::move(done));
+}
+
+absl::Status InventoryClient::CheckOwner(const std::string& realm, const std::string& owner_id, const std::string& inventory_id) {
   const auto verdict = std::make_shared<std::promise<absl::Status>>();
-  CheckOwners(realm, {owner}, [verdict](const absl::Status& status) { verdict->set_value(status); });
+  GetInventory(realm, inventory_id, [=](const auto& read) { verdict->set_value(OwnerVerdict(owner_id, inventory_id, read)); });
   return verdict->get_future().get();
 }
 

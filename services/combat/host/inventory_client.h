@@ -12,8 +12,13 @@
 #include "combat/store/stored.pb.h"
 #include "common/channel/endpoint.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
+#include "lairkeep/inventory/v1/inventory.pb.h"
+#include "lairkeep/inventory/v1/item.pb.h"
 
 namespace lairkeep::combat::host {
+
+// Whether the inventory that was read exists, and is that owner's unless `owner_id` is empty.
+absl::Status OwnerVerdict(const std::string& owner_id, const std::string& inventory_id, const absl::StatusOr<inventory::v1::Inventory>& read);
 
 // All that Combat asks of the Inventory service. Any thread. An UNAVAILABLE error means that the result is
 // unknown, and IsForgotten() that it is so for good. Any other is Inventory's refusal. Inventory stores only
@@ -26,10 +31,11 @@ class InventoryClient {
   // Waits for the calls in progress.
   ~InventoryClient();
 
-  // Whether each player's inventory, if it names one, exists and is its own. It does not block.
-  void CheckOwners(const std::string& realm, const std::vector<v1::Player>& players, const Callback& done);
+  // These two do not block. `take` is called for each of the items that the catalogue has, and then `done`.
+  void GetInventory(const std::string& realm, const std::string& inventory_id, Done<inventory::v1::Inventory> done);
+  void GetItems(const std::vector<std::string>& item_ids, std::function<void(const inventory::v1::Item&)> take, Callback done);
 
-  // The same for one inventory. It blocks.
+  // As OwnerVerdict. It blocks.
   absl::Status CheckOwner(const std::string& realm, const std::string& owner_id,
                           const std::string& inventory_id);
 

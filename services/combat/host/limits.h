@@ -25,6 +25,7 @@ inline constexpr int64_t kMaxStepWork = 250'000'000;
 
 // In one call of a player's. Players together also get only half of each limit on answers and recordings.
 inline constexpr size_t kMaxPlayerInputs = 16;
+inline constexpr size_t kMaxEquippedStacks = 64;  // In one inventory of equipment.
 // Each use of an item stops the fight for two commits, and one that is refused has no cooldown to limit it.
 inline constexpr absl::Duration kPauseAfterRefusedItem = absl::Seconds(1);
 

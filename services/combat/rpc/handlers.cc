@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "combat/host/admission.h"
 #include "combat/rpc/delivery_calls.h"
 #include "combat/rpc/requests.h"
 #include "combat/rpc/stored_calls.h"
@@ -71,10 +72,10 @@ absl::Status Handlers::Write(const CallPtr& call, const Request& request, Respon
     if constexpr (requires { request.fence(); }) write->fence = request.fence();
     std::vector<v1::Player> joining;
     if (write->command.has_player()) joining.push_back(write->command.player());
-    host_.inventory().CheckOwners(
-        routed->key.realm, joining,
-        [fight, routed, &response, write = *std::move(write)](absl::Status owners) mutable {
-          write.precondition = std::move(owners);
+    host::Admit(host_.inventory(), routed->key.realm, std::move(joining), "",
+        [fight, routed, &response, write = *std::move(write)](const absl::StatusOr<std::vector<v1::Player>>& players) mutable {
+          write.precondition = players.status();
+          if (players.ok() && !players->empty()) *write.command.mutable_player() = players->front();
           fight->Submit(std::move(write), routed->options(),
                         routed->Then([&response](stored::Answer& answer) { Fill(answer, response); }));
         });

@@ -26,11 +26,16 @@ void Hide(const std::string& player_id, v1::Encounter& encounter) {
   auto& refusals = *encounter.mutable_refusals();
   const auto of_another = [&](const v1::Refusal& refusal) { return refusal.player_id() != player_id; };
   refusals.erase(std::remove_if(refusals.begin(), refusals.end(), of_another), refusals.end());
+  for (v1::Actor& actor : *encounter.mutable_actors()) {
+    if (actor.actor_id() != player_id) actor.clear_stats();
+  }
   if (encounter.show_ai()) return;
+  encounter.clear_variables();
   for (v1::Actor& actor : *encounter.mutable_actors()) {
     actor.clear_active_path();
     actor.clear_blackboard();
     actor.clear_threat();
+    actor.clear_route();
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "combat/sim/limits.h"
+#include "common/base/canonical.h"
 #include "common/base/paging.h"
 
 namespace lairkeep::combat::rpc {
@@ -17,7 +18,7 @@ absl::StatusOr<stored::RequestId> IdFor(const Caller& caller, const std::string&
   stored::RequestId id;
   if (request_id.empty()) return id;
   id.set_key(host::RequestKey(caller.Name(), request_id));
-  id.set_fingerprint(StableHash(absl::StrCat(variant, " ", asked.SerializeAsString())));
+  id.set_fingerprint(StableHash(absl::StrCat(variant, " ", CanonicalBytes(asked))));
   return id;
 }
 
@@ -100,6 +101,8 @@ absl::StatusOr<host::NewFight> ToNewFight(const Caller& caller, const v1::Create
   setup.set_external_movement(request.external_movement());
   setup.set_max_rewind_ticks(request.max_rewind_ticks());
   setup.set_pause_after_ms(request.pause_after_ms());
+  *setup.mutable_points() = request.points();
+  setup.set_party_inventory_id(request.party_inventory_id());
   const int64_t variant = fight.boss_version == 0 ? -2 : fight.boss_version;
   LK_ASSIGN_OR_RETURN(fight.request, IdFor(caller, request.request_id(), setup, variant));
   return fight;

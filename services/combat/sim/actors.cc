@@ -1,6 +1,7 @@
 #include "combat/sim/actors.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -38,9 +39,16 @@ ActorId ActorNamed(const State& state, absl::string_view name) {
   return id != kNobody && state.players[PlayerIndex(id)].present ? id : kNobody;
 }
 
-Ai* FindAi(State& state, ActorId id) {
-  return IsPlayer(id) ? nullptr : static_cast<Ai*>(FindBody(state, id));
+bool MayBeActor(const State& state, float value) {
+  return value >= kLastAddId && value <= static_cast<float>(state.players.size()) && value == std::floor(value) &&
+         (value >= 0 || CreatureIndex(static_cast<ActorId>(value)) < std::ssize(state.definition->creatures));
 }
+
+const Ai* FindAi(const State& state, ActorId id) {
+  return IsPlayer(id) ? nullptr : static_cast<const Ai*>(FindBody(state, id));
+}
+
+Ai* FindAi(State& state, ActorId id) { return const_cast<Ai*>(FindAi(std::as_const(state), id)); }
 
 const Body* FindBody(const State& state, ActorId id) {
   if (IsPlayer(id)) return &state.players[PlayerIndex(id)];
@@ -49,11 +57,5 @@ const Body* FindBody(const State& state, ActorId id) {
 }
 
 Body* FindBody(State& state, ActorId id) { return const_cast<Body*>(FindBody(std::as_const(state), id)); }
-
-std::optional<Figure> FigureAt(const State& state, const Ai& ai, Place place) {
-  if (place < 0) return Figure{place == kSelf ? ai.position : ai.home, CreatureOf(state, ai).shape};
-  const Body* body = FindBody(state, ActorAt(ai, place));
-  return body == nullptr ? std::nullopt : std::optional(FigureOf(state, *body));
-}
 
 }  // namespace lairkeep::combat::sim

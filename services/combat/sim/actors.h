@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -22,6 +21,26 @@ constexpr ActorId AddId(int32_t serial, int32_t creature) { return -(serial * kM
 inline constexpr ActorId kLastAddId = AddId(kMaxSummons, kMaxCreatures - 1);
 inline int32_t CreatureIndex(ActorId id) { return id == kBossActor ? 0 : -id % kMaxCreatures; }
 static_assert(AddId(kMaxSummons + 1, 0) > -(1 << 24), "A blackboard's float must hold any id exactly.");
+
+// Whether the value is nobody's id, or one that this fight may have given.
+bool MayBeActor(const State& state, float value);
+
+// Players are on one side, and AI actors on the other.
+inline bool AreEnemies(ActorId a, ActorId b) { return IsPlayer(a) != IsPlayer(b); }
+
+inline bool IsPresent(const Body& body) { return !IsPlayer(body.id) || static_cast<const Player&>(body).present; }
+
+// The AI actors and then the players, dead or gone too.
+template <typename AnyState, typename Visit>
+void ForEachBody(AnyState& state, Visit visit) {
+  for (auto& ai : state.ais) visit(ai);
+  for (auto& player : state.players) visit(player);
+}
+
+inline const PlayerClass& ClassOf(const State& state, ActorId player) {
+  const PlayerRules& rules = state.definition->players;
+  return rules.classes.empty() ? rules.plain : rules.classes[state.characters[PlayerIndex(player)].player_class];
+}
 
 inline const Creature& CreatureOf(const State& state, const Ai& ai) {
   return state.definition->creatures[ai.creature];
@@ -76,14 +95,9 @@ inline ActorId PlayerNamed(const State& state, absl::string_view name) {
 ActorId ActorNamed(const State& state, absl::string_view name);
 
 // Null for nobody, and for an add that is gone.
+const Ai* FindAi(const State& state, ActorId id);
 Ai* FindAi(State& state, ActorId id);
 const Body* FindBody(const State& state, ActorId id);
 Body* FindBody(State& state, ActorId id);
-
-// Nobody for `self` and `home`.
-inline ActorId ActorAtPlace(const Ai& ai, Place place) { return place >= 0 ? ActorAt(ai, place) : kNobody; }
-
-// Where the place is for this actor; nothing if it is a key that is not set. Home has the actor's own shape.
-std::optional<Figure> FigureAt(const State& state, const Ai& ai, Place place);
 
 }  // namespace lairkeep::combat::sim

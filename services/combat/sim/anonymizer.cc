@@ -19,7 +19,7 @@ using google::protobuf::FieldDescriptor;
 
 bool NamesAnActor(const FieldDescriptor& field) {
   constexpr absl::string_view kNames[] = {"player_id", "actor_id",  "target_id",
-                                          "sender_id", "causer_id", "ignore_ids"};
+                                          "sender_id", "causer_id", "ignore_ids", "caster_id", "toward_id"};
   return std::ranges::count(kNames, field.name()) > 0 ||
          field.full_name() == "lairkeep.combat.v1.Actor.BlackboardEntry.value";
 }
@@ -42,6 +42,8 @@ void Anonymizer::Learn(const v1::Recording& part) {
     if (player_id_.empty() || player.player_id() != player_id_) return;
     joined_ = true;
     NoteId(player.inventory_id());
+    inventory_ids_.insert(player.inventory_id());
+    for (const std::string& id : player.equipment_inventory_ids()) NoteId(id);
   };
   if (part.has_setup()) hashes_hold_ids_ = !sim::Rules{part.format_version()}.hashes_by_tag();
   std::ranges::for_each(part.setup().players(), note);
@@ -50,7 +52,10 @@ void Anonymizer::Learn(const v1::Recording& part) {
 
 bool Anonymizer::ScrubText(const FieldDescriptor& field, bool is_players, std::string& text) const {
   if (text.empty()) return false;
-  if (NamesAnActor(field) ? text == player_id_ : is_players && field.name() == "inventory_id") {
+  // A master looter's own bag can be the party's.
+  const bool may_be_party = field.name() == "party_inventory_id" || field.full_name() == "lairkeep.combat.v1.Loot.inventory_id";
+  const bool is_own_bag = (is_players && field.name() == "inventory_id") || (may_be_party && inventory_ids_.contains(text));
+  if (NamesAnActor(field) ? text == player_id_ : is_own_bag) {
     text = anonymous_id_;
     return true;
   }
@@ -73,6 +78,13 @@ bool Anonymizer::Scrub(google::protobuf::Message& message) const {
   });
   bool changed = false;
   for (const FieldDescriptor* field : fields) {
+    if (is_players && field->name() == "equipment_inventory_ids") {
+      // One is left, as it says that the command replaces the player's stats.
+      reflection.ClearField(&message, field);
+      reflection.AddString(&message, field, anonymous_id_);
+      changed = true;
+      continue;
+    }
     const bool repeated = field->is_repeated();
     const int count = repeated ? reflection.FieldSize(message, field) : 1;
     for (int index = 0; index < count; ++index) {

@@ -1,4 +1,4 @@
-// How AI actors hurt players: attacks with hit boxes, and blasts. They never hurt each other.
+// AI actors' attacks.
 #pragma once
 
 #include "combat/sim/world.h"
@@ -6,18 +6,16 @@
 
 namespace lairkeep::combat::sim {
 
-// Fails if the actor is already attacking. The tree times the attack, and calls StopAttack.
+// Fails if the actor is already attacking, or is stunned or silenced. The tree times the attack, and calls StopAttack.
 tree::Status StartAttack(World& world, Ai& ai, int32_t node);
 void StopAttack(World& world, Ai& ai, bool interrupted);
 
+// Aborts what an actor of any kind has under way, if its attack has one of the tags or there are none.
+void Interrupt(World& world, Body& victim, ActorId causer, TagSet tags = 0);
+
 // These three are for an actor that is attacking.
 const Attack& AttackOf(const State& state, const Ai& ai);
-void RunLunge(World& world, Ai& ai);
+void TrackAndLunge(World& world, Ai& ai);
 void RunStrikes(World& world, Ai& ai);
-
-// Aims a blast at where the place is now: at another actor's feet, or at the caster's own centre. Does
-// nothing if the place is not set, or the fight is at its limit of hazards.
-void SpawnHazard(World& world, const Ai& ai, int32_t blast, Place where);
-void LandHazards(World& world);
 
 }  // namespace lairkeep::combat::sim

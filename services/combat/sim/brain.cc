@@ -1,12 +1,15 @@
 #include "combat/sim/brain.h"
 
 #include "combat/sim/actors.h"
-#include "combat/sim/adds.h"
 #include "combat/sim/attacks.h"
 #include "combat/sim/motion.h"
 #include "combat/sim/prefetch.h"
 #include "combat/sim/senses.h"
 #include "combat/sim/targeting.h"
+#include "combat/sim/areas.h"
+#include "combat/sim/effects.h"
+#include "combat/sim/evaluator.h"
+#include "combat/sim/modifiers.h"
 #include "combat/tree/runner.h"
 
 namespace lairkeep::combat::sim {
@@ -29,13 +32,14 @@ class Brain final : public tree::Agent {
       case TaskKind::kTurnTo:
         return StartMotion(world_, ai_, node);
       case TaskKind::kSummon:
-        return Summon(world_, ai_, task) ? tree::Status::kSucceeded : tree::Status::kFailed;
       case TaskKind::kSet:
-        Remember(world_, ai_, task.key,
-                 task.source == kNone ? task.value : ai_.memory.blackboard[task.source]);
+      case TaskKind::kDo:
         break;
     }
-    return tree::Status::kSucceeded;
+    const size_t summons = state_.summons.size();
+    RunEffects(world_, task.effects, {.self = ai_.id, .subject = ai_.id});
+    const bool failed = task.kind == TaskKind::kSummon && state_.summons.size() == summons;
+    return failed ? tree::Status::kFailed : tree::Status::kSucceeded;
   }
 
   void StopTask(int32_t node, bool aborted) override {
@@ -46,7 +50,7 @@ class Brain final : public tree::Agent {
 
   bool Test(int32_t condition) const override {
     ChargeForPlace();
-    return Holds(world_, ai_, world_.definition.conditions[condition]);
+    return Holds(world_, ai_, condition);
   }
 
   void EnterService(int32_t service) override {
@@ -73,10 +77,18 @@ class Brain final : public tree::Agent {
         return Write(spec, state_.random.Between(spec.min, spec.max));
       case ServiceKind::kSpawnHazard:
         ChargeForPlace();
-        return SpawnHazard(world_, ai_, spec.blast, spec.place);
+        return StartBlast(world_, ai_, spec.blast, spec.place, 0);
       case ServiceKind::kSpeed:
         return;
     }
+  }
+
+  int32_t Duration(int32_t ticks, int32_t formula) override {
+    if (formula != kNone) {
+      const Scope scope{.self = ai_.id, .subject = ai_.id};
+      ticks = Evaluator(world_, scope).Ticks(formula);
+    }
+    return ai_.auras.empty() ? ticks : ModifiedTicks(world_, ai_.id, ticks);
   }
 
   bool Affords(int32_t node) override {
@@ -100,7 +112,7 @@ class Brain final : public tree::Agent {
   // With nothing to measure, the key keeps its value.
   void Measure(const Service& service) {
     ChargeForPlace();
-    const std::optional<Figure> place = FigureAt(state_, ai_, service.place);
+    const std::optional<Figure> place = FigureAt(world_, ai_, service.place);
     if (!place) return;
     if (service.kind == ServiceKind::kDirection) {
       return Write(service, static_cast<int>(SideOf(ai_, place->centre, service.distance)));
@@ -134,6 +146,7 @@ const Interlude& InterludeFor(const State& state, const Ai& ai, int32_t phase) {
 void Think(World& world, Ai& ai) {
   if (world.state.tick < ai.interlude_end_tick) return;
   if (ai.interlude_end_tick != 0) EndInterlude(world, ai);
+  if (ai.is(kStunned) || !ai.alive()) return Halt(world, ai);
   if (world.state.tick < ai.memory.wake_tick || !world.work.Spend(1, {ai.creature})) return;
   PrefetchAll(ai.memory.nodes, ai.memory.decorators, ai.memory.services, ai.memory.blackboard, ai.standings);
   Brain(world, ai).Runner().Tick();

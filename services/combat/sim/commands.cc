@@ -11,10 +11,14 @@
 #include "combat/sim/items.h"
 #include "combat/sim/latency.h"
 #include "combat/sim/player_inputs.h"
-#include "combat/sim/portable_math.h"
 #include "combat/sim/refusals.h"
-#include "combat/sim/senses.h"
 #include "combat/sim/server_inputs.h"
+#include "combat/sim/characters.h"
+#include "combat/sim/modifiers.h"
+#include "combat/sim/triggers.h"
+#include "combat/sim/verbs.h"
+#include "common/base/status.h"
+#include "combat/sim/senses.h"
 
 namespace lairkeep::combat::sim {
 namespace {
@@ -22,6 +26,7 @@ namespace {
 v1::Verdict Act(World& world, Player& player, const v1::Input& input, int32_t now) {
   if (!player.alive()) return VerdictFor(ActorDead(NameOf(world.state, player.id)));
   if (input.kind() == v1::INPUT_KIND_POSE) return MovePlayer(world, player, input);
+  if (player.is(kStunned)) return VerdictFor(ActorStunned(NameOf(world.state, player.id)));
   if (input.kind() == v1::INPUT_KIND_DODGE) return VerdictFor(Dodge(world, player, now));
   if (input.kind() == v1::INPUT_KIND_ATTACK) return VerdictFor(AttackWith(world, player, input, now));
   const absl::StatusOr<int64_t> use_id = BeginItemUse(world, player, input, now);
@@ -76,10 +81,8 @@ Outcome ApplyInputs(World& world, const v1::Command& command) {
     if (world.state.over()) {
       outcome.verdicts.push_back(VerdictFor(EncounterOver(world.state.status)));
     } else {
-      const int64_t sequence = world.state.sequence;
       outcome.verdicts.push_back(ApplyInput(world, input, command.sender_id(), now));
-      // Nobody dies without an event.
-      if (world.state.sequence != sequence) BuryDead(world);
+      if (world.unsettled) Settle(world);
     }
     outcome.verdicts.back().set_tick(now);
   }
@@ -100,7 +103,7 @@ Outcome ApplyBlast(World& world, const v1::RadialDamage& blast) {
 
   Outcome outcome;
   const auto hit = [&](Body& victim) {
-    if (victim.id == blow.causer || !CheckHurtable(state, victim.id).ok()) return;
+    if (victim.id == blow.causer || !victim.alive() || !CheckTargetable(state, victim).ok()) return;
     const std::optional<float> damage = BlastDamage(world, victim, origin, falloff);
     if (!damage) return;
     const std::string name = NameOf(state, victim.id);
@@ -108,11 +111,11 @@ Outcome ApplyBlast(World& world, const v1::RadialDamage& blast) {
       return;
     FlushHits(world, victim.id);
     if (!victim.alive()) return;
-    blow.damage = *damage;
+    blow.amount = ModifiedDamage(world, blow.causer, victim.id, 0, *damage);
     const Impact impact = Hurt(world, victim, blow);
     v1::Hit& report = outcome.hits.emplace_back();
     report.set_actor_id(name);
-    report.set_damage(impact == Impact::kDodged ? 0 : blow.damage);
+    report.set_damage(impact < Impact::kHurt ? 0 : blow.amount);
     report.set_dodged(impact == Impact::kDodged);
     report.set_killed(impact == Impact::kKilled);
   };
@@ -120,7 +123,6 @@ Outcome ApplyBlast(World& world, const v1::RadialDamage& blast) {
   for (Player& player : state.players) {
     if (player.fighting()) hit(player);
   }
-  BuryDead(world);
   return outcome;
 }
 
@@ -133,10 +135,13 @@ absl::StatusOr<Outcome> Join(World& world, const v1::Command& command) {
     state.identities[PlayerIndex(id)].inventory_id = newcomer.inventory_id();
   if (id == kNobody) {
     if (state.players.size() == kMaxPlayers) return EncounterFull();
-    AddPlayer(state, newcomer);
+    LK_RETURN_IF_ERROR(AddPlayer(state, newcomer));
     id = state.players.back().id;
-  } else if (std::exchange(state.players[PlayerIndex(id)].present, true)) {
-    return Outcome{};
+  } else {
+    Player& known = state.players[PlayerIndex(id)];
+    if (!newcomer.stats().empty() || !newcomer.equipment_inventory_ids().empty()) SetStats(state, id, newcomer);
+    if (!known.auras.empty()) Reassess(world, known);
+    if (std::exchange(known.present, true)) return Outcome{};
   }
   WatchForWipe(state);
   const Player& player = state.players[PlayerIndex(id)];
@@ -144,6 +149,7 @@ absl::StatusOr<Outcome> Join(World& world, const v1::Command& command) {
               .actor = id,
               .health = static_cast<float>(player.health),
               .position = player.position});
+  if (player.alive() && !state.awaits_spawn) Fire(world, {Happening::kSpawned, id});
   return Outcome{};
 }
 
@@ -153,6 +159,7 @@ absl::StatusOr<Outcome> Leave(World& world, const std::string& player_id) {
   FlushHits(world, id);
   if (std::exchange(world.state.players[PlayerIndex(id)].present, false)) {
     world.Emit({.kind = v1::EVENT_KIND_LEFT, .actor = id});
+    CancelMoments(world, id);
     Forget(world, id);
     WatchForWipe(world.state);
   }
@@ -168,14 +175,18 @@ Outcome SetPaused(World& world, bool paused, bool on_request) {
   return {};
 }
 
-}  // namespace
-
-absl::StatusOr<Outcome> ApplyCommand(World& world, const v1::Command& command) {
+absl::StatusOr<Outcome> Dispatch(World& world, const v1::Command& command) {
   const v1::CommandKind kind = command.kind();
   if (kind == v1::COMMAND_KIND_ITEM_CONSUMED || kind == v1::COMMAND_KIND_ITEM_REFUSED) {
     return SettleItemUse(world, command);
   }
   if (world.state.over()) return EncounterOver(world.state.status);
+  // So that nobody gets a blow in before the boss has its first auras.
+  if (world.state.awaits_spawn && kind <= v1::COMMAND_KIND_RADIAL_DAMAGE) {
+    SpawnAll(world);
+    Settle(world);
+    if (world.state.over() && kind != v1::COMMAND_KIND_INPUTS) return Outcome{};
+  }
   switch (kind) {
     case v1::COMMAND_KIND_INPUTS:
       return ApplyInputs(world, command);
@@ -197,19 +208,12 @@ absl::StatusOr<Outcome> ApplyCommand(World& world, const v1::Command& command) {
   }
 }
 
-void AddPlayer(State& state, const v1::Player& player) {
-  const PlayerRules& rules = state.definition->players;
-  Player& added = state.players.emplace_back();
-  added.id = static_cast<ActorId>(state.players.size());
-  added.position = FromMessage(player.position());
-  added.yaw = WrapYaw(FromMessage(player.yaw()));
-  added.max_health = player.max_health() > 0 ? player.max_health() : std::max(rules.health, player.health());
-  added.health = player.health() > 0 ? player.health() : added.max_health;
-  added.stride = rules.speed;
-  added.stride_tick = state.tick;
-  state.identities.push_back({player.player_id(), player.inventory_id()});
-  state.player_names.Add(player.player_id(), added.id);
-  for (Ai& ai : state.ais) ai.standings.emplace_back();
+}  // namespace
+
+absl::StatusOr<Outcome> ApplyCommand(World& world, const v1::Command& command) {
+  absl::StatusOr<Outcome> outcome = Dispatch(world, command);
+  if ((world.unsettled || world.work.exhausted()) && !world.state.over()) Settle(world);
+  return outcome;
 }
 
 }  // namespace lairkeep::combat::sim

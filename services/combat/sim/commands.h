@@ -10,7 +10,4 @@ namespace lairkeep::combat::sim {
 // The command has passed ValidateCommand. Fight::Apply has the contract.
 absl::StatusOr<Outcome> ApplyCommand(World& world, const v1::Command& command);
 
-// Adds a player that has never been here, without announcing it.
-void AddPlayer(State& state, const v1::Player& player);
-
 }  // namespace lairkeep::combat::sim

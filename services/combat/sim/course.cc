@@ -1,5 +1,7 @@
 #include "combat/sim/course.h"
 
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/adds.h"
@@ -12,34 +14,17 @@
 #include "combat/sim/motion.h"
 #include "combat/sim/resets.h"
 #include "combat/sim/senses.h"
+#include "combat/sim/areas.h"
+#include "combat/sim/auras.h"
+#include "combat/sim/forced_moves.h"
+#include "combat/sim/jobs.h"
+#include "combat/sim/phases.h"
+#include "combat/sim/remains.h"
+#include "combat/sim/triggers.h"
 #include "common/base/text.h"
 
 namespace lairkeep::combat::sim {
 namespace {
-
-bool IsDue(const State& state, const Phase& phase) {
-  const Ai& boss = state.ais.front();
-  return static_cast<float>(boss.health / boss.max_health) <= phase.health ||
-         (phase.after_ticks > 0 && !state.awaits_pull && state.tick - state.reset_tick >= phase.after_ticks);
-}
-
-void SetPhase(World& world, int32_t phase) {
-  world.state.phase = phase;
-  world.Emit({.kind = v1::EVENT_KIND_PHASE_CHANGED,
-              .actor = kBossActor,
-              .name = world.definition.phases[phase].name});
-  for (Ai& ai : world.state.ais) Remember(world, ai, kPhaseKey, static_cast<float>(phase));
-}
-
-// Phases only go forward, straight to the last one that is due.
-void AdvancePhase(World& world) {
-  for (auto phase = static_cast<int32_t>(world.definition.phases.size()) - 1; phase > world.state.phase;
-       --phase) {
-    if (!IsDue(world.state, world.definition.phases[phase])) continue;
-    SetPhase(world, phase);
-    BeginInterlude(world, world.state.ais.front(), phase);
-  }
-}
 
 void ClearArena(World& world) {
   State& state = world.state;
@@ -49,19 +34,31 @@ void ClearArena(World& world) {
     world.Emit({.kind = v1::EVENT_KIND_DESPAWNED, .actor = add.id, .position = add.position});
   }
   state.ais.resize(1);
+  state.summons.clear();
   state.hazards.clear();
+  state.script.delayed.clear();
   state.siege.reset();
   for (Lag& lag : state.lags) lag.waiting.clear();
+}
+
+void ClearActors(World& world) {
+  ForEachBody(world.state, [&](Body& body) {
+    StopForcedMove(world, body);
+    ClearAuras(world, body);
+  });
+  world.state.script.moves.clear();
+  world.state.script.remains.clear();
 }
 
 void Reset(World& world, const absl::Status& why) {
   State& state = world.state;
   ClearArena(world);
+  ClearActors(world);
+  BeginAttempt(state);
   Ai& boss = state.ais.front();
   Remember(world, boss, kTargetKey, kNobody);
   if (state.phase != 0) SetPhase(world, 0);
   state.reset_tick = state.tick;
-  state.awaits_pull = state.rules.counts_from_pull();
   const Vec3 stood = boss.position;
   boss = MakeAi(state, kBossActor, boss.home, boss.forward);
   if (state.external_movement) boss.position = stood;
@@ -73,43 +70,15 @@ void Reset(World& world, const absl::Status& why) {
   state.returning = state.rules.returns_home() && !ComeHome(world, boss);
 }
 
-void EndCostlyFight(World& world) {
-  const Definition& definition = world.definition;
-  const Spender spender = world.work.last_spender();
-  const std::string place =
-      spender.blast != kNone
-          ? absl::StrCat("the blast ", Quoted(definition.Text(definition.blasts[spender.blast].name)))
-          : absl::StrCat("line ", definition.creatures[spender.creature].labels[spender.node].line);
-  EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED,
-           std::string(TickTooCostly(world.state.tick, place).message()));
+std::string PlaceOfSpender(const Definition& definition, Spender spender) {
+  if (spender.blast != kNone) return absl::StrCat("the blast ", Quoted(definition.Text(definition.areas[spender.blast].name)));
+  return absl::StrCat("line ", spender.line > 0 ? spender.line : definition.creatures[spender.creature].labels[spender.node].line);
 }
 
-}  // namespace
-
-void RunTick(World& world) {
-  State& state = world.state;
-  if (state.rules.limits_work()) world.work.Limit(kMaxTickWork);
-  if (++state.tick == 1) BeginInterlude(world, state.ais.front(), 0);
-  if (!state.lags.empty()) ResolveOverdueHits(world);
-  AdvancePhase(world);
-  // A reset has removed every add.
-  if (state.returning) state.returning = !ComeHome(world, state.ais.front());
-  if (!state.returning) {
-    for (Ai& ai : state.ais) Think(world, ai);
-  }
-  if (!state.summons.empty()) AdmitAdds(world);
-  for (Ai& ai : state.ais) {
-    if (ai.motion_node != kNone) RunMotion(world, ai);
-    if (ai.attack_node != kNone) RunLunge(world, ai);
-  }
-  for (Ai& ai : state.ais) {
-    if (ai.attack_node != kNone) RunStrikes(world, ai);
-  }
-  if (!state.hazards.empty()) LandHazards(world);
-  if (const absl::Status why = CheckBossHoldsOut(world); !why.ok()) Reset(world, why);
-  if (world.work.exhausted()) return EndCostlyFight(world);
-  if (state.tick >= state.wipe_tick) return EndFight(world, v1::ENCOUNTER_STATUS_WIPE);
-  if (state.tick >= kMaxFightTicks) EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED);
+void EndCostlyFight(World& world) {
+  const std::string place = PlaceOfSpender(world.definition, world.work.last_spender());
+  const absl::Status why = (world.work.overflowed() ? TooManyEffects : TickTooCostly)(world.state.tick, place);
+  EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED, std::string(why.message()));
 }
 
 void BuryDead(World& world) {
@@ -117,7 +86,68 @@ void BuryDead(World& world) {
     if (!ai.alive()) Halt(world, ai);
   }
   std::erase_if(world.state.ais, [](const Ai& ai) { return !ai.alive() && ai.id != kBossActor; });
-  if (!world.state.ais.front().alive()) EndFight(world, v1::ENCOUNTER_STATUS_VICTORY);
+}
+
+void RunActors(World& world) {
+  State& state = world.state;
+  // A reset has removed every add.
+  if (state.returning) state.returning = !ComeHome(world, state.ais.front());
+  if (!state.returning) {
+    for (Ai& ai : state.ais) Think(world, ai);
+  }
+  if (world.unsettled) RunJobs(world);
+  if (state.tick >= state.wake_tick) RunForcedMoves(world);
+  for (Ai& ai : state.ais) {
+    if (ai.motion_node != kNone && ai.alive()) RunMotion(world, ai);
+    if (ai.attack_node != kNone && ai.alive()) TrackAndLunge(world, ai);
+  }
+  for (Ai& ai : state.ais) {
+    if (ai.attack_node != kNone && ai.alive()) RunStrikes(world, ai);
+  }
+  if (world.unsettled) RunJobs(world);
+}
+
+}  // namespace
+
+void BeginAttempt(State& state) {
+  const Definition& definition = *state.definition;
+  state.awaits_pull = state.rules.counts_from_pull();
+  state.awaits_spawn = (definition.uses.happenings & BitOf(Happening::kSpawned)) != 0;
+  state.script.part_damage.assign(definition.parts.size(), 0);
+  state.script.variables.clear();
+  for (const Variable& variable : definition.variables) state.script.variables.push_back(variable.initial);
+  for (Character& character : state.characters) character.damage_dealt = character.damage_taken = character.healing_done = 0;
+}
+
+void RunTick(World& world) {
+  State& state = world.state;
+  world.in_tick = true;
+  if (++state.tick == 1) BeginInterlude(world, state.ais.front(), 0);
+  if (state.awaits_spawn) SpawnAll(world);
+  if (!state.lags.empty()) ResolveOverdueHits(world);
+  if (state.ais.front().alive()) AdvancePhase(world);
+  if (world.unsettled) RunJobs(world);
+  RunActors(world);
+  if (state.tick >= state.wake_tick) RunTimers(world);
+  if (!state.hazards.empty()) RunAreas(world);
+  if (world.unsettled || world.work.exhausted()) Settle(world);
+  if (state.over()) return;
+  if (const absl::Status why = CheckBossHoldsOut(world); !why.ok()) Reset(world, why);
+  if (world.work.exhausted()) return EndCostlyFight(world);
+  if (state.tick >= state.wipe_tick) return EndFight(world, v1::ENCOUNTER_STATUS_WIPE);
+  if (state.tick >= kMaxFightTicks) EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED);
+}
+
+void Settle(World& world) {
+  State& state = world.state;
+  RunJobs(world);
+  world.unsettled = false;
+  if (std::exchange(world.finished_hazards, false)) std::erase_if(state.hazards, [](const Hazard& hazard) { return hazard.done; });
+  BuryDead(world);
+  if (!state.ais.front().alive()) return EndFight(world, v1::ENCOUNTER_STATUS_VICTORY);
+  if (world.work.exhausted()) return EndCostlyFight(world);
+  if (world.ending != v1::ENCOUNTER_STATUS_UNSPECIFIED) return EndFight(world, world.ending);
+  if (std::exchange(world.left_remains, false)) PruneRemains(world);
 }
 
 void EndFight(World& world, v1::EncounterStatus status, const std::string& reason) {
@@ -127,6 +157,7 @@ void EndFight(World& world, v1::EncounterStatus status, const std::string& reaso
   ClearArena(world);
   RefusePendingItems(world);
   if (status == v1::ENCOUNTER_STATUS_VICTORY) RollLoot(world);
+  ClearActors(world);
   world.Emit({.kind = v1::EVENT_KIND_ENDED, .reason = world.Keep(reason), .number = status});
 }
 

@@ -7,15 +7,18 @@
 
 namespace lairkeep::combat::sim {
 
-// For a running fight. Hits that have waited, phases, every tree, movement, hits and deaths, then resets and
-// the wipe.
+// Readies what a reset clears, but for the actors.
+void BeginAttempt(State& state);
+
+// For a running fight. Hits that have waited, phases, every tree, movement, hit boxes, timers, areas and deaths,
+// then resets and the wipe.
 void RunTick(World& world);
 
-// Removes dead adds, and ends the fight if the boss is dead. Only commands hurt AI actors, so ticks skip
-// this.
-void BuryDead(World& world);
+// After each command or input, and within each tick: runs the queued effects, removes the dead, and ends the
+// fight if it is won, lost or out of work. It can be skipped unless the world is unsettled.
+void Settle(World& world);
 
-// Leaves no action, add or hazard behind. `reason` is for a fight that has passed a limit.
+// Leaves no action, add, hazard or aura behind. `reason` is for a fight that has passed a limit.
 void EndFight(World& world, v1::EncounterStatus status, const std::string& reason = "");
 
 }  // namespace lairkeep::combat::sim

@@ -3,17 +3,18 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "combat/sim/events.h"
 #include "combat/sim/geometry.h"
+#include "combat/sim/script.h"
 #include "combat/tree/program.h"
 
 namespace lairkeep::combat {
 namespace sim {
-
-inline constexpr int32_t kNone = -1;
 
 // Every blackboard starts with these keys. Only the simulation writes the last two.
 inline constexpr int32_t kTargetKey = 0;
@@ -31,34 +32,21 @@ struct Key {
 // What the direction service writes, as the values of an enum key.
 enum class Side : uint8_t { kAhead, kLeft, kRight };
 
-// An actor key, or one of these.
+// An actor key, one of these, or a formula.
 using Place = int32_t;
 inline constexpr Place kSelf = -1;
 inline constexpr Place kHome = -2;
+constexpr Place PlaceOf(Formula formula) { return kHome - 1 - formula; }
+constexpr Formula FormulaOf(Place place) { return kHome - 1 - place; }
 
 // How near a move gets, unless it says.
 inline constexpr float kDefaultWithin = 100;
-
-struct Falloff {
-  float base_damage = 0;
-  float minimum_damage = 0;
-  float inner_radius = 0;
-  float radius = 0;
-  float exponent = 0;
-};
-
-struct Blast {
-  Texts name;
-  Texts cues;
-  Falloff falloff;
-  int32_t delay_ticks = 0;
-  bool scaled = true;  // By the phase's damage scale.
-};
 
 struct HitBox {
   Texts name;
   Capsule capsule;  // Around its owner's centre, at yaw 0.
   float reach = 0;  // From that centre to its furthest point.
+  EffectList effects;
 };
 
 // A hit box that is open from `from_tick` until before `to_tick`, or a blast set off at `from_tick`.
@@ -66,9 +54,10 @@ struct Strike {
   int32_t from_tick = 0;
   int32_t to_tick = 0;
   int32_t box = kNone;
-  float damage = 0;
+  Formula damage = kNone;
   int32_t blast = kNone;
   Place where = kSelf;
+  EffectList effects;
 };
 
 struct Lunge {
@@ -84,25 +73,25 @@ struct Attack {
   int32_t ticks = 0;
   std::vector<Strike> strikes;
   Lunge lunge;
+  int32_t track_from_tick = 0;
+  int32_t track_to_tick = 0;
+  TagSet tags = 0;
+  EffectList effects;
 };
 
-enum class TaskKind : uint8_t { kAttack, kMoveTo, kTurnTo, kSummon, kSet };
+enum class TaskKind : uint8_t { kAttack, kMoveTo, kTurnTo, kSummon, kSet, kDo };
 
 struct Task {
   TaskKind kind = TaskKind::kAttack;
   int32_t attack = 0;
   Place place = kTargetKey;
-  float distance = 0;  // kMoveTo: near enough. kSummon: from the place.
+  float distance = 0;  // kMoveTo: near enough.
+  bool flies = false;
   Texts animation;
-  int32_t creature = 0;
-  int32_t count = 0;
-  int32_t max_alive = 0;
-  int32_t key = 0;  // kSet: gets the value of the key `source`, or else `value`.
-  int32_t source = kNone;
-  float value = 0;
+  EffectList effects;  // kDo's, or the one effect of kSummon and kSet.
 };
 
-enum class ConditionKind : uint8_t { kInRange, kCone, kReachable, kInSight };
+enum class ConditionKind : uint8_t { kInRange, kCone, kReachable, kInSight, kFormula };
 
 struct Condition {
   ConditionKind kind = ConditionKind::kInRange;
@@ -111,6 +100,8 @@ struct Condition {
   float max = 0;
   Vec3 axis;  // kCone: as seen at yaw 0.
   float min_cosine = 0;
+  Formula formula = kNone;
+  std::string text;  // The formula, as it was written.
 };
 
 enum class ServiceKind : uint8_t { kDetect, kDistance, kDirection, kRandomRoll, kSpeed, kSpawnHazard };
@@ -153,6 +144,8 @@ struct Creature {
   Interlude intro;
   tree::Program tree;
   std::vector<NodeLabel> labels;  // One for each node.
+  std::vector<Trigger> triggers;
+  uint32_t happenings = 0;  // A bit for each that a trigger of its waits for.
 };
 
 struct Phase {
@@ -162,47 +155,90 @@ struct Phase {
   float damage_scale = 1;
   float speed_scale = 1;
   Interlude pause;
+  EffectList effects;
 };
 
-struct PlayerAttack {
+// What a player's attacks, items and dodge have in common.
+struct Ability {
+  TagSet tags = 0;
+  Formula condition = kNone;
+  EffectList effects;
+  int32_t own_cooldown_ticks = 0;
+  int32_t cooldown = kNone;  // Its place among the definition's cooldowns, if it has one of its own.
+  bool on_living = true;
+  bool on_dead = false;
+};
+
+struct PlayerAttack : Ability {
   Texts name;
-  std::vector<float> damage;
+  v1::AttackTargets targets = v1::ATTACK_TARGETS_UNSPECIFIED;
+  std::vector<Formula> damage;
   float reach = 0;
   int32_t recovery_ticks = 0;
   int32_t chain_ticks = 0;
   Texts cues;
 };
 
-struct Item {
+struct Item : Ability {
   Texts name;
-  float heal = 0;
+  Formula heal = kNone;
   int32_t cooldown_ticks = 0;
   bool on_allies = false;
 };
 
-struct PlayerRules {
+struct PlayerClass {
+  Texts name;
+  v1::Role role = v1::ROLE_UNSPECIFIED;
   float health = 0;
-  Shape shape;
   float speed = 0;
+  float threat = 1;
+  std::vector<int32_t> attacks;                      // Of PlayerRules::attacks.
+  std::vector<std::pair<std::string, float>> stats;  // By StatKey().
+};
+
+struct PlayerRules {
+  PlayerClass plain;                 // Every player of a file that has no classes.
+  std::vector<PlayerClass> classes;
+  Shape shape;
+  Ability dodge;
   Texts dodge_animation;
   int32_t dodge_ticks = 0;
   int32_t dodge_recovery_ticks = 0;
   std::vector<PlayerAttack> attacks;
   std::vector<Item> items;
+  std::vector<Texts> cooldowns;  // The names of the abilities that have their own.
 };
 
 struct Drop {
-  int32_t item = kNone;  // Of LootTable::items; kNone for a roll that gives nothing.
+  int32_t item = kNone;  // Of Loot::items; kNone for a roll that gives nothing.
   int64_t min = 1;
   int64_t max = 1;
   float weight = 0;
+  Formula condition = kNone;
 };
 
 struct LootTable {
-  std::vector<Texts> items;
   std::vector<Drop> guaranteed;
   std::vector<Drop> weighted;
   int32_t rolls = 0;
+};
+
+struct Loot {
+  std::vector<Texts> items;
+  LootTable each;
+  LootTable party;
+  Formula condition = kNone;  // Who is paid; unless given, those who are present.
+};
+
+// What a file uses, so that a fight pays for no more than that.
+struct Uses {
+  uint32_t happenings = 0;  // Those of all its creatures.
+  // Anything that script_state.h keeps, but for blasts. A number, or a name in `set` or `summon`, is no formula.
+  bool formulas = false;
+  bool interrupts = false;
+  bool contributions = false;
+  bool screens = false;  // Areas that block sight.
+  bool first_cooldowns = false;
 };
 
 }  // namespace sim
@@ -214,7 +250,7 @@ struct Definition {
   std::vector<uint32_t> version1_text_numbers;
   std::vector<sim::Key> keys;
   std::vector<sim::HitBox> hit_boxes;
-  std::vector<sim::Blast> blasts;
+  std::vector<sim::Area> areas;  // The blasts come first.
   std::vector<sim::Attack> attacks;
   std::vector<sim::Task> tasks;
   std::vector<sim::Condition> conditions;
@@ -225,7 +261,22 @@ struct Definition {
   int32_t helpless_ticks = 0;      // How long a helpless boss is hurt before it resets; 0 for ever.
   int32_t wipe_ticks = 0;
   sim::PlayerRules players;
-  sim::LootTable loot;
+  sim::Loot loot;
+  sim::Uses uses;
+  std::vector<sim::Term> terms;
+  std::vector<sim::Selector> selectors;
+  std::vector<sim::Effect> effects;
+  std::vector<sim::Aura> auras;
+  std::vector<sim::AuraSet> aura_sets;
+  std::vector<sim::Part> parts;
+  std::vector<sim::NamedPoints> points;
+  std::vector<sim::Variable> variables;
+  std::vector<std::string> stats;  // As expressions first spell them.
+  std::vector<std::string> tags;
+
+  std::span<const sim::Effect> EffectsOf(sim::EffectList list) const {
+    return std::span(effects).subspan(list.first, list.count);
+  }
 
   const std::string& Text(Texts text) const { return texts[text.first]; }
 

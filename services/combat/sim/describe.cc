@@ -6,39 +6,24 @@
 namespace lairkeep::combat::sim {
 namespace {
 
-void DescribeRules(const Definition& definition, v1::PlayerRules& message) {
-  const PlayerRules& rules = definition.players;
-  message.set_speed(rules.speed);
-  message.set_dodge_ticks(rules.dodge_ticks);
-  for (const PlayerAttack& attack : rules.attacks) {
-    v1::PlayerAttack& entry = *message.add_attacks();
-    entry.set_name(definition.Text(attack.name));
-    entry.mutable_damage()->Add(attack.damage.begin(), attack.damage.end());
-    entry.set_reach(attack.reach);
-    entry.set_recovery_ticks(attack.recovery_ticks);
-  }
-  for (const Item& item : rules.items) {
-    v1::UsableItem& entry = *message.add_items();
-    entry.set_item_id(definition.Text(item.name));
-    entry.set_heal(item.heal);
-    entry.set_on_allies(item.on_allies);
-  }
-}
-
 void DescribeArena(const State& state, v1::Encounter& encounter) {
-  for (const Hazard& hazard : state.hazards) {
-    const Blast& blast = state.definition->blasts[hazard.blast];
-    v1::Hazard& entry = *encounter.add_hazards();
-    entry.set_name(state.definition->Text(blast.name));
-    Fill(hazard.position, *entry.mutable_position());
-    entry.set_radius(blast.falloff.radius);
-    entry.set_end_tick(hazard.land_tick);
-  }
+  for (const Hazard& hazard : state.hazards) DescribeHazard(state, hazard, *encounter.add_hazards());
   for (const Box& box : state.obstacles) {
     v1::Obstacle& entry = *encounter.add_obstacles();
     Fill(box.min, *entry.mutable_min());
     Fill(box.max, *entry.mutable_max());
   }
+}
+
+void DescribeScript(const State& state, v1::Encounter& encounter) {
+  const Definition& definition = *state.definition;
+  for (size_t index = 0; index < definition.points.size(); ++index) {
+    v1::Points& entry = *encounter.add_points();
+    entry.set_name(definition.points[index].name);
+    for (const Vec3 point : state.script.points[index]) Fill(point, *entry.add_positions());
+  }
+  for (size_t index = 0; index < definition.variables.size(); ++index)
+    (*encounter.mutable_variables())[definition.variables[index].name] = state.script.variables[index];
 }
 
 bool HasPosition(v1::EventKind kind) {
@@ -80,6 +65,7 @@ void DescribeEncounter(const State& state, Detail detail, v1::Encounter& encount
   encounter.set_max_rewind_ticks(state.rewind_ticks);
   encounter.set_paused_on_request(state.paused_on_request);
   if (detail != Detail::kFull) return;
+  DescribeScript(state, encounter);
   for (const Refusals& refusals : state.refusals) {
     v1::Refusal& entry = *encounter.add_refusals();
     entry.set_player_id(NameOf(state, refusals.player));
@@ -106,7 +92,16 @@ void DescribeEvent(const State& state, const Events& events, const Event& event,
     message.add_cues(definition.Text(events, event.cues, index));
   message.set_interrupted(event.interrupted);
   message.set_reason(definition.Text(events, event.reason));
-  if (event.kind == v1::EVENT_KIND_LOOT) {
+  message.set_area_id(event.area_id);
+  DescribeTags(definition, event.tags, *message.mutable_tags());
+  if (event.part.count > 0) message.set_part(definition.Text(event.part));
+  if (event.area.area != kNone) {
+    DescribeShape(state, event.area, event.actor, definition.areas[event.area.area].outline.size(), *message.mutable_shape());
+    message.set_yaw(event.area.yaw);
+  }
+  if (event.kind == v1::EVENT_KIND_AURA_APPLIED) {
+    message.set_stacks(static_cast<int32_t>(event.number));
+  } else if (event.kind == v1::EVENT_KIND_LOOT) {
     message.set_quantity(event.number);
   } else if (event.kind == v1::EVENT_KIND_ENDED) {
     message.set_status(static_cast<v1::EncounterStatus>(event.number));
@@ -118,7 +113,7 @@ void DescribeEvent(const State& state, const Events& events, const Event& event,
 void DescribeLoot(const State& state, google::protobuf::RepeatedPtrField<v1::Loot>& loot) {
   v1::Loot* share = nullptr;
   for (const Award& award : state.awards) {
-    const Identity& identity = state.identities[award.player];
+    const Identity identity = award.player == kNone ? Identity{"", state.party_inventory_id} : state.identities[award.player];
     if (share == nullptr || share->player_id() != identity.player_id) {
       share = loot.Add();
       share->set_player_id(identity.player_id);

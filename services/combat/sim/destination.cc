@@ -16,7 +16,7 @@ constexpr double kShadowMargin = 0.5;
 constexpr Spot kCompass[] = {{1, 0},  {5, 2},   {1, 1},   {2, 5},   {0, 1},  {-2, 5}, {-1, 1}, {-5, 2},
                              {-1, 0}, {-5, -2}, {-1, -1}, {-2, -5}, {0, -1}, {2, -5}, {1, -1}, {5, -2}};
 
-Wall Outline(const Box& box) { return {Spot::Under(box.min), Spot::Under(box.max)}; }
+Wall WallUnder(const Box& box) { return {Spot::Under(box.min), Spot::Under(box.max)}; }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ Destination::Destination(std::span<const Box> obstacles, const Trip& trip, doubl
   }
   work_ += 8 * std::ssize(screens_);
   std::ranges::stable_sort(walls_, {}, [&](const Wall& wall) { return wall.DistanceTo(goal_); });
-  std::ranges::stable_sort(screens_, {}, [&](const Box& box) { return Outline(box).DistanceTo(goal_); });
+  std::ranges::stable_sort(screens_, {}, [&](const Box& box) { return WallUnder(box).DistanceTo(goal_); });
 }
 
 bool Destination::Holds(Spot spot) const {
@@ -81,7 +81,7 @@ void Destination::SampleAlongWalls(std::vector<Spot>& spots) const {
 
 void Destination::SampleShadowEdges(std::vector<Spot>& spots) const {
   for (const Box& box : std::span(screens_).first(std::min(screens_.size(), kMostSampledObstacles))) {
-    const Wall outline = Outline(box).Grown(kShadowMargin);
+    const Wall outline = WallUnder(box).Grown(kShadowMargin);
     for (const double x : {outline.min.x, outline.max.x}) {
       for (const double y : {outline.min.y, outline.max.y}) spots.push_back(OnRimTowards({x, y}));
     }

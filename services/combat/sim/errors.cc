@@ -1,5 +1,8 @@
 #include "combat/sim/errors.h"
 
+#include <span>
+
+#include "absl/strings/str_join.h"
 #include "combat/sim/limits.h"
 #include "combat/sim/rules.h"
 #include "common/base/status.h"
@@ -21,6 +24,11 @@ absl::Status EncounterFull() {
 
 absl::Status PlayerNotFound(absl::string_view player_id) {
   return Error(Code::kNotFound, "PLAYER_NOT_FOUND", "player ", Quoted(player_id), " never joined this fight");
+}
+
+absl::Status ClassNotFound(absl::string_view class_id, const std::vector<std::string>& known) {
+  return Error(Code::kInvalidArgument, "CLASS_NOT_FOUND", "the boss file has no class ", Quoted(class_id), "; it has [",
+               absl::StrJoin(std::span(known).first(std::min(known.size(), kMaxCues)), ", "), known.size() > kMaxCues ? ", ...]" : "]");
 }
 
 absl::Status ItemUseNotFound(int64_t use_id) {
@@ -53,6 +61,30 @@ absl::Status ActorAlive(absl::string_view actor_id) {
   return Error(Code::kFailedPrecondition, "ACTOR_ALIVE", "actor ", Quoted(actor_id), " is not dead");
 }
 
+absl::Status ActorUntargetable(absl::string_view actor_id) {
+  return Error(Code::kFailedPrecondition, "ACTOR_UNTARGETABLE", "actor ", Quoted(actor_id), " cannot be attacked now");
+}
+
+absl::Status ActorStunned(absl::string_view actor_id) {
+  return Error(Code::kFailedPrecondition, "ACTOR_STUNNED", "actor ", Quoted(actor_id), " is stunned");
+}
+
+absl::Status ActorSilenced(absl::string_view actor_id) {
+  return Error(Code::kFailedPrecondition, "ACTOR_SILENCED", "actor ", Quoted(actor_id), " is silenced, and cannot attack");
+}
+
+absl::Status PartNotFound(absl::string_view actor_id, absl::string_view part) {
+  return Error(Code::kNotFound, "PART_NOT_FOUND", "actor ", Quoted(actor_id), " has no part ", Quoted(part));
+}
+
+absl::Status ConditionNotMet(absl::string_view ability) {
+  return Error(Code::kFailedPrecondition, "CONDITION_NOT_MET", "the `if` of ", Quoted(ability), " in the boss file is false");
+}
+
+absl::Status AttackOnlyForUser(absl::string_view name) {
+  return Error(Code::kFailedPrecondition, "TARGET_NOT_ALLOWED", "attack ", Quoted(name), " works only on its user");
+}
+
 absl::Status NotAPlayer(absl::string_view actor_id) {
   return Error(Code::kFailedPrecondition, "WRONG_ACTOR_KIND", "actor ", Quoted(actor_id), " is not a player");
 }
@@ -63,7 +95,7 @@ absl::Status NotAnAiActor(absl::string_view actor_id) {
 }
 
 absl::Status AttackNotFound(absl::string_view name, absl::string_view known) {
-  return Error(Code::kNotFound, "ATTACK_NOT_FOUND", "players have no attack ", Quoted(name), "; they have [",
+  return Error(Code::kNotFound, "ATTACK_NOT_FOUND", "the player has no attack ", Quoted(name), "; it has [",
                known, "]");
 }
 
@@ -140,6 +172,12 @@ absl::Status BossHelpless(int32_t ticks) {
 absl::Status TickTooCostly(int64_t tick, absl::string_view place) {
   return Error(Code::kResourceExhausted, "TICK_TOO_COSTLY", "tick ", tick, " passed the limit of ",
                kMaxTickWork, " units of work, at ", place, " of the boss file");
+}
+
+absl::Status TooManyEffects(int64_t tick, absl::string_view place) {
+  return Error(Code::kResourceExhausted, "TOO_MANY_EFFECTS", "at tick ", tick, ", ", place,
+               " of the boss file passed the limit of ", kMaxQueuedLists, " queued lists, ", kMaxDelayedEffects,
+               " delayed effects or ", kMaxStepsOfAHit, " effects of one hit");
 }
 
 absl::Status SaveDamaged(absl::string_view problem) {

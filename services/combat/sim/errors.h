@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -13,6 +15,7 @@ namespace lairkeep::combat::sim {
 absl::Status EncounterOver(v1::EncounterStatus status);
 absl::Status EncounterFull();
 absl::Status PlayerNotFound(absl::string_view player_id);
+absl::Status ClassNotFound(absl::string_view class_id, const std::vector<std::string>& known);
 absl::Status ItemUseNotFound(int64_t use_id);
 absl::Status PlayerInputsOff();
 absl::Status ServerOnlyInput(v1::InputKind kind);
@@ -22,6 +25,12 @@ absl::Status NotOwnActor(absl::string_view sender_id, absl::string_view actor_id
 absl::Status ActorNotFound(absl::string_view actor_id);
 absl::Status ActorDead(absl::string_view actor_id);
 absl::Status ActorAlive(absl::string_view actor_id);
+absl::Status ActorUntargetable(absl::string_view actor_id);
+absl::Status ActorStunned(absl::string_view actor_id);
+absl::Status ActorSilenced(absl::string_view actor_id);
+absl::Status PartNotFound(absl::string_view actor_id, absl::string_view part);
+absl::Status ConditionNotMet(absl::string_view ability);
+absl::Status AttackOnlyForUser(absl::string_view name);
 absl::Status NotAPlayer(absl::string_view actor_id);
 absl::Status NotAnAiActor(absl::string_view actor_id);
 absl::Status AttackNotFound(absl::string_view name, absl::string_view known);
@@ -43,8 +52,9 @@ absl::Status KeyValueRefused(absl::string_view name, absl::string_view problem);
 absl::Status LeashBroken(float leash);
 absl::Status BossHelpless(int32_t ticks);
 
-// This is the reason of a fight's end. `place` is in the boss file.
+// These are the reasons of a fight's end. `place` is in the boss file.
 absl::Status TickTooCostly(int64_t tick, absl::string_view place);
+absl::Status TooManyEffects(int64_t tick, absl::string_view place);
 
 // These are about saves and recordings.
 absl::Status SaveDamaged(absl::string_view problem);

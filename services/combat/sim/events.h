@@ -23,6 +23,17 @@ struct Texts {
   bool from_command = false;
 };
 
+// A bit for each of the definition's tags.
+using TagSet = uint64_t;
+
+// What an event tells of an area that is not a blast.
+struct AreaFacts {
+  int32_t area = -1;  // Of the definition's.
+  ActorId toward = kNobody;
+  float yaw = 0;
+  float climb = 0;
+};
+
 // v1::Event says what each field means.
 struct Event {
   v1::EventKind kind = v1::EVENT_KIND_UNSPECIFIED;
@@ -37,7 +48,11 @@ struct Event {
   Texts cues;
   Texts reason;
   bool interrupted = false;
-  int64_t number = 0;  // The quantity, use id or status, by kind.
+  int64_t number = 0;  // The quantity, use id, status or stacks, by kind.
+  TagSet tags = 0;
+  Texts part;
+  int32_t area_id = 0;
+  AreaFacts area;
   int32_t tick = 0;
   int32_t hit_tick = 0;
   int64_t sequence = 0;
@@ -49,15 +64,35 @@ struct NodeRun {
   int32_t node = 0;
 };
 
+// Something else that a report counts, and that is likewise no part of the fight.
+struct Note {
+  enum class Kind : uint8_t {
+    kAreaLanded,  // One that has a hint.
+    kAreaFailed,  // Players did not do as its hint says. One area may fail many times.
+    kAttackStarted,
+    kAttackInterrupted,
+    kStuck,  // The actor found no way to where it would walk.
+  };
+
+  Kind kind = Kind::kAreaLanded;
+  int32_t index = 0;  // Of the area or attack.
+  int32_t area_id = 0;
+  ActorId actor = kNobody;
+  Vec3 position;
+  int32_t tick = 0;
+};
+
 // A fight appends to this. Clear and reuse one, and steady ticks allocate nothing.
 struct Events {
   std::vector<Event> list;
   std::vector<std::string> texts;
-  bool wants_node_runs = false;
+  bool wants_node_runs = false;  // And notes.
   std::vector<NodeRun> node_runs;
+  std::vector<Note> notes;
 
   void Clear() {
     node_runs.clear();
+    notes.clear();
     list.clear();
     texts.clear();
   }

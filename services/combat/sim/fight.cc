@@ -15,6 +15,8 @@
 #include "combat/sim/prefetch.h"
 #include "combat/sim/save.h"
 #include "combat/sim/validate.h"
+#include "combat/sim/characters.h"
+#include "combat/sim/places.h"
 #include "common/base/status.h"
 
 namespace lairkeep::combat {
@@ -43,7 +45,8 @@ absl::StatusOr<Fight> Fight::Create(std::shared_ptr<const Definition> definition
   state->show_ai = setup.show_ai();
   state->external_movement = setup.external_movement();
   state->pause_after_ms = setup.pause_after_ms();
-  state->awaits_pull = state->rules.counts_from_pull();
+  state->party_inventory_id = setup.party_inventory_id();
+  sim::BeginAttempt(*state);
   if (state->rules.rewinds())
     state->rewind_ticks =
         setup.max_rewind_ticks() == 0 ? kDefaultRewindTicks : std::max(setup.max_rewind_ticks(), 0);
@@ -52,9 +55,11 @@ absl::StatusOr<Fight> Fight::Create(std::shared_ptr<const Definition> definition
     state->obstacles.push_back(sim::FromMessage(obstacle));
   state->hazards.reserve(4);  // Enough for most bosses, so that their ticks never allocate.
   state->players.reserve(setup.players_size());
-  for (const v1::Player& player : setup.players()) sim::AddPlayer(*state, player);
+  state->characters.reserve(setup.players_size());
+  for (const v1::Player& player : setup.players()) LK_RETURN_IF_ERROR(sim::AddPlayer(*state, player));
   state->ais.push_back(sim::MakeAi(*state, kBossActor, sim::FromMessage(setup.boss_position()),
                                    sim::Heading(sim::FromMessage(setup.boss_yaw()))));
+  LK_RETURN_IF_ERROR(sim::PlacePoints(*state, setup));
   return Fight(std::move(state));
 }
 
@@ -96,6 +101,7 @@ bool Fight::Anonymize(absl::string_view player_id, const std::string& anonymous_
   const ActorId id = sim::PlayerNamed(*state_, player_id);
   if (id == kNobody) return false;
   sim::Identity& identity = state_->identities[sim::PlayerIndex(id)];
+  if (!identity.inventory_id.empty() && state_->party_inventory_id == identity.inventory_id) state_->party_inventory_id = anonymous_id;
   identity = {anonymous_id, identity.inventory_id.empty() ? "" : anonymous_id};
   sim::IndexPlayers(*state_);
   return true;

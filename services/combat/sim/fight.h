@@ -35,8 +35,8 @@ struct ItemUse {
   std::string item_id;
 };
 
-// kOutward is the full view less what costs the most: the AI actors' active paths, blackboards and threat,
-// and the refusals.
+// kOutward is the full view less what costs the most: the AI actors' active paths, blackboards, threat and
+// routes, the players' stats, the points and variables, and the refusals.
 enum class Detail { kPoses, kOutward, kFull };
 
 // Not thread-safe, but fights share nothing mutable. Copying one is a cheap way to be able to undo a step.
@@ -112,7 +112,7 @@ class Fight {
   // This moment, with the hash of the state.
   v1::Checkpoint Checkpoint() const;
 
-  // The status and this moment; after a victory, also the loot of each player that had not left.
+  // The status and this moment; after a victory, also the loot.
   v1::Result Result() const;
 
  private:

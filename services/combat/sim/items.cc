@@ -8,6 +8,9 @@
 #include "combat/sim/errors.h"
 #include "combat/sim/latency.h"
 #include "combat/sim/refusals.h"
+#include "combat/sim/abilities.h"
+#include "combat/sim/evaluator.h"
+#include "combat/sim/triggers.h"
 #include "common/base/status.h"
 
 namespace lairkeep::combat::sim {
@@ -28,7 +31,11 @@ Player& PatientOf(State& state, Player& user) {
 void TakeEffect(World& world, Player& player) {
   const Item& item = world.definition.players.items[player.pending_item];
   Player& patient = PatientOf(world.state, player);
-  const float gained = Heal(world, patient, player.id, item.heal);
+  Fire(world, {Happening::kItemUsed, player.id, player.id, item.name, 0, item.tags});
+  UseAbility(world, player, item, patient.id, world.state.tick);
+  float gained = 0;
+  if (item.heal != kNone && patient.alive())
+    gained = Heal(world, patient, {player.id, item.name, {}, AmountOf(world, item.heal, player.id, patient.id), item.tags});
   player.item_ready_tick = world.state.tick + item.cooldown_ticks;
   world.Emit({.kind = v1::EVENT_KIND_ITEM_USED,
               .actor = player.id,
@@ -45,17 +52,21 @@ absl::Status CheckFighting(const State& state, const Player& player) {
   return player.alive() ? absl::OkStatus() : ActorDead(NameOf(state, player.id));
 }
 
-absl::Status CheckPatient(const State& state, const Player& patient, const Item& item) {
-  LK_RETURN_IF_ERROR(CheckFighting(state, patient));
-  const bool wasted =
-      state.rules.checks_item_targets() && item.heal > 0 && patient.health == patient.max_health;
-  return wasted ? HealthFull(NameOf(state, patient.id)) : absl::OkStatus();
+absl::Status CheckPatient(World& world, const Player& user, const Player& patient, const Item& item, int32_t now) {
+  const State& state = world.state;
+  LK_RETURN_IF_ERROR(CheckAlly(state, item, patient));
+  const bool only_heals = item.effects.count == 0 && item.heal != kNone &&
+                          (world.definition.terms[item.heal].op != Op::kConstant || world.definition.terms[item.heal].value > 0);
+  if (state.rules.checks_item_targets() && only_heals && patient.health == patient.max_health)
+    return HealthFull(NameOf(state, patient.id));
+  return CheckAbility(world, user, item, item.name, patient.id, now);
 }
 
-absl::Status CanTakeEffect(State& state, Player& player) {
+absl::Status CanTakeEffect(World& world, Player& player) {
+  State& state = world.state;
   if (state.over()) return EncounterOver(state.status);
   LK_RETURN_IF_ERROR(CheckFighting(state, player));
-  return CheckPatient(state, PatientOf(state, player), state.definition->players.items[player.pending_item]);
+  return CheckPatient(world, player, PatientOf(state, player), world.definition.players.items[player.pending_item], state.tick);
 }
 
 // Nobody if the item is for its user.
@@ -83,7 +94,7 @@ absl::StatusOr<int64_t> BeginItemUse(World& world, Player& player, const v1::Inp
   if (player.pending_item != kNone) return ItemUsePending(identity.player_id);
   if (now < player.item_ready_tick) return NotReady("use an item", player.item_ready_tick, now);
   LK_ASSIGN_OR_RETURN(const ActorId ally, FindAlly(state, player, *item, input.target_id()));
-  LK_RETURN_IF_ERROR(CheckPatient(state, ally == kNobody ? player : state.players[PlayerIndex(ally)], *item));
+  LK_RETURN_IF_ERROR(CheckPatient(world, player, ally == kNobody ? player : state.players[PlayerIndex(ally)], *item, now));
   player.pending_item = static_cast<int32_t>(item - items.begin());
   player.pending_ally = ally;
   player.pending_use_id = ++state.item_uses;
@@ -102,7 +113,7 @@ absl::StatusOr<Outcome> SettleItemUse(World& world, const v1::Command& command) 
     if (player->fighting()) FlushHits(world, player->pending_ally);
   }
   v1::Verdict verdict =
-      VerdictFor(consumed ? CanTakeEffect(world.state, *player) : absl::AbortedError(command.reason()));
+      VerdictFor(consumed ? CanTakeEffect(world, *player) : absl::AbortedError(command.reason()));
   verdict.set_use_id(command.use_id());
   const bool applies = verdict.kind() == v1::VERDICT_KIND_ACCEPTED;
   if (!world.state.over()) {

@@ -1,9 +1,10 @@
 #include "combat/sim/latency.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "combat/sim/actors.h"
-#include "combat/sim/damage.h"
+#include "combat/sim/hits.h"
 
 namespace lairkeep::combat::sim {
 namespace {
@@ -14,23 +15,14 @@ Lag* LagOf(State& state, const Player& player) {
   return index < state.lags.size() && state.lags[index].stamps ? &state.lags[index] : nullptr;
 }
 
-void Deal(World& world, Player& player, const Hit& hit) {
-  Blow blow{.causer = hit.causer, .damage = hit.damage, .ticks_ago = world.state.tick - hit.tick};
-  const auto name_after = [&](const auto& source) {
-    blow.name = source.name;
-    blow.cues = source.cues;
-  };
-  hit.attack != kNone ? name_after(world.definition.attacks[hit.attack])
-                      : name_after(world.definition.blasts[hit.blast]);
-  Hurt(world, player, blow);
-}
-
 void ResolveOldest(World& world, Player& player, Lag& lag) {
-  const Hit hit = lag.waiting.front();
+  const Hit hit = std::move(lag.waiting.front());
   lag.waiting.erase(lag.waiting.begin());
-  world.hit_tick = hit.tick;
-  Deal(world, player, hit);
-  world.hit_tick = 0;
+  const int32_t outer_tick = std::exchange(world.hit_tick, hit.tick);
+  world.resolving = true;
+  if (player.alive()) LandHit(world, player, hit, /*dodgeable=*/true);
+  world.resolving = false;
+  world.hit_tick = outer_tick;
   if (!player.alive()) lag.waiting.clear();
 }
 
@@ -51,13 +43,13 @@ int32_t TakeStamp(World& world, Player& player, int64_t stamp) {
   return lag->last_stamp;
 }
 
-void HitPlayer(World& world, Player& player, const Hit& hit) {
+void HitPlayer(World& world, Player& player, Hit hit) {
   Lag* lag = LagOf(world.state, player);
   // A dodge that is under way has already resolved every earlier hit.
-  if (lag == nullptr || hit.tick < player.dodge_end_tick) return Deal(world, player, hit);
+  if (lag == nullptr || hit.tick < player.dodge_end_tick) return LandHit(world, player, hit, /*dodgeable=*/true);
   world.state.siege.reset();
   if (lag->waiting.size() == kMaxWaitingHits) ResolveOldest(world, player, *lag);
-  if (player.alive()) lag->waiting.push_back(hit);
+  if (player.alive()) lag->waiting.push_back(std::move(hit));
 }
 
 void ResolveHits(World& world, Player& player, int32_t tick) {
@@ -67,7 +59,7 @@ void ResolveHits(World& world, Player& player, int32_t tick) {
 }
 
 void FlushHits(World& world, ActorId id) {
-  if (IsPlayer(id)) ResolveHits(world, world.state.players[PlayerIndex(id)], world.state.tick);
+  if (IsPlayer(id) && !world.resolving) ResolveHits(world, world.state.players[PlayerIndex(id)], world.state.tick);
 }
 
 void ResolveOverdueHits(World& world) {

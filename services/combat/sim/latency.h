@@ -10,12 +10,12 @@ namespace lairkeep::combat::sim {
 int32_t TakeStamp(World& world, Player& player, int64_t stamp);
 
 // For a living player, at the hit's own tick.
-void HitPlayer(World& world, Player& player, const Hit& hit);
+void HitPlayer(World& world, Player& player, Hit hit);
 
 // Resolves the player's waiting hits up to and including `tick`, oldest first.
 void ResolveHits(World& world, Player& player, int32_t tick);
 
-// All of them, for an actor of any kind.
+// All of them, for an actor of any kind; but none for the effects of a hit that is itself resolving.
 void FlushHits(World& world, ActorId id);
 
 // Those whose window has ended.

@@ -1,6 +1,8 @@
-// Every bound of a fight and of a boss file. docs/boss-reference.md has the same table.
+// Every bound of a fight and of a boss file. docs/boss-limits.md has the same tables.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -8,12 +10,21 @@ namespace lairkeep::combat {
 
 inline constexpr int kTicksPerSecond = 30;
 
+// To the nearest tick. More than 0 seconds is at least one.
+inline int32_t TicksOf(float seconds) {
+  return seconds > 0 ? std::max(1, static_cast<int32_t>(std::round(double{seconds} * kTicksPerSecond))) : 0;
+}
+
 // A fight.
 inline constexpr size_t kMaxPlayers = 100;  // Counting those who left, as they may come back.
 inline constexpr size_t kMaxAiActors = 64;
 inline constexpr int32_t kMaxSummons = 60'000;  // In a whole fight.
 inline constexpr size_t kMaxObstacles = 256;
-inline constexpr size_t kMaxHazards = 256;
+inline constexpr size_t kMaxBlasts = 256;
+inline constexpr size_t kMaxHazards = 1'024;  // Blasts and areas.
+inline constexpr size_t kMaxDelayedEffects = 4'096;
+inline constexpr size_t kMaxQueuedLists = 16'384;  // Of effects, that wait their turn within one tick.
+inline constexpr size_t kMaxStepsOfAHit = 256;
 inline constexpr int32_t kMaxFightTicks = 24 * 3600 * kTicksPerSecond;  // Then it is abandoned.
 inline constexpr int32_t kMaxStepTicks = 18'000;
 inline constexpr int32_t kDefaultRewindTicks = 8;
@@ -27,6 +38,7 @@ inline constexpr int32_t kMostPauseAfterMs = 3'600'000;
 // node, decorator, service, player or obstacle.
 inline constexpr int64_t kMaxTickWork = 4'000'000;
 inline constexpr int64_t kWorkOfAnEvent = 20;
+inline constexpr int64_t kWorkOfAnEffect = 10;
 
 // Searching for paths is counted apart, and never ends a fight: a search that cannot be afforded is put off.
 // A unit is a look at one obstacle or corner.
@@ -41,6 +53,8 @@ inline constexpr size_t kMaxReasonBytes = 1'024;
 inline constexpr float kMaxCoordinate = 1e7F;  // Also bounds distances and speeds.
 inline constexpr float kMaxAmount = 1e12F;     // Health, damage and blackboard numbers.
 inline constexpr float kMaxFalloff = 100;
+inline constexpr size_t kMaxStats = 256;  // Of one player.
+inline constexpr size_t kMaxEquipmentInventories = 16;
 
 // A boss file.
 inline constexpr size_t kMaxBossFileBytes = 1 << 20;
@@ -60,6 +74,12 @@ inline constexpr float kMaxScale = 100;
 inline constexpr int kMaxLootRolls = 16;
 inline constexpr int64_t kMaxLootQuantity = 1'000'000'000;
 inline constexpr size_t kMaxLootItems = 64;  // Different items, so that one transaction can grant them.
+inline constexpr size_t kMaxEffects = 10'000;  // With subtrees and aliases expanded.
+inline constexpr size_t kMaxTerms = 100'000;   // Of all expressions, likewise.
+inline constexpr size_t kMaxFormulaBytes = 1'024;
+inline constexpr int32_t kMaxFormulaDepth = 48;  // Counting through the selectors that it names.
+inline constexpr size_t kMaxNames = 8;           // From `let` and `each`, at one place in a list.
+inline constexpr size_t kMaxTags = 64;
 inline constexpr size_t kMaxDiagnostics = 100;
 
 }  // namespace lairkeep::combat

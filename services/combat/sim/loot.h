@@ -5,7 +5,7 @@
 
 namespace lairkeep::combat::sim {
 
-// Rolls the table apart for each player that has not left, dead or alive, into state.awards.
+// Rolls the table apart for each player who is paid, dead or alive, and then the party's, into state.awards.
 void RollLoot(World& world);
 
 }  // namespace lairkeep::combat::sim

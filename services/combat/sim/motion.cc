@@ -5,24 +5,13 @@
 #include "combat/sim/actors.h"
 #include "combat/sim/navigation.h"
 #include "combat/sim/trail.h"
+#include "combat/sim/senses.h"
 
 namespace lairkeep::combat::sim {
 namespace {
 
 // How far a goal may drift before the game server hears of it again.
 constexpr float kIntentTolerance = 50;
-
-// Turns the short way round, as far as one tick allows. Returns whether it now faces the goal.
-bool TurnTowards(Ai& ai, Vec3 turn, Vec3 goal) {
-  const Vec3 wanted = Direction(Flat(goal - ai.position), ai.forward);
-  if (Dot(wanted, ai.forward) >= turn.x) {
-    ai.forward = wanted;
-    return true;
-  }
-  if (Leftward(wanted, ai.forward) > 0) turn.y = -turn.y;
-  ai.forward = Direction(Rotate(ai.forward, turn), wanted);
-  return false;
-}
 
 void AnnounceIntent(World& world, Ai& ai, ActorId goal_id, Vec3 goal, float within, float speed) {
   if (speed == ai.intent_speed && (speed == 0 || Distance(goal, ai.intent_goal) <= kIntentTolerance)) return;
@@ -38,9 +27,19 @@ void AnnounceIntent(World& world, Ai& ai, ActorId goal_id, Vec3 goal, float with
 
 Way WayOf(World& world, Ai& ai, const Task& task, const Figure& goal) {
   const State& state = world.state;
-  if (state.rules.finds_paths())
-    return ChooseWay(world, ai, ActorAtPlace(ai, task.place), TripOf(state, ai, goal, task.distance));
-  return Distance(ai.position, goal.centre) <= task.distance ? Way::kArrived : Way::kStraight;
+  if (task.flies || !state.rules.finds_paths())
+    return Distance(ai.position, goal.centre) <= task.distance ? Way::kArrived : Way::kStraight;
+  const Way way = ChooseWay(world, ai, ActorAtPlace(world, ai, task.place), TripOf(state, ai, goal, task.distance));
+  if (way == Way::kNone) world.Mark({.kind = Note::Kind::kStuck, .actor = ai.id, .position = ai.position});
+  return way;
+}
+
+// Over and through whatever is in the way. Returns whether it has arrived.
+bool FlyStraight(State& state, Ai& ai, Vec3 goal, float within, float stride) {
+  TurnTowards(ai, CreatureOf(state, ai).turn, goal);
+  const Vec3 way = goal - ai.position;
+  Displace(state, ai, Length(way) <= stride ? goal : ai.position + Direction(way, {}) * stride, state.tick);
+  return Distance(ai.position, goal) <= within;
 }
 
 void WalkStraight(State& state, Ai& ai, Vec3 goal, float stride) {
@@ -73,9 +72,11 @@ tree::Status Walk(World& world, Ai& ai, const Task& task, const Figure& goal) {
   if (way == Way::kNone) return tree::Status::kFailed;
   const float speed = SpeedOf(state, ai);
   if (state.external_movement) {
-    AnnounceIntent(world, ai, ActorAtPlace(ai, task.place), goal.centre, task.distance, speed);
+    AnnounceIntent(world, ai, ActorAtPlace(world, ai, task.place), goal.centre, task.distance, speed);
     return tree::Status::kRunning;
   }
+  if (task.flies)
+    return FlyStraight(state, ai, goal.centre, task.distance, speed / kTicksPerSecond) ? tree::Status::kSucceeded : tree::Status::kRunning;
   way == Way::kStraight ? WalkStraight(state, ai, goal.centre, speed / kTicksPerSecond)
                         : FollowRoute(state, ai, speed / kTicksPerSecond);
   const Figure walker = FigureOf(state, ai);
@@ -85,7 +86,7 @@ tree::Status Walk(World& world, Ai& ai, const Task& task, const Figure& goal) {
 }
 
 tree::Status Advance(World& world, Ai& ai, const Task& task) {
-  const std::optional<Figure> goal = FigureAt(world.state, ai, task.place);
+  const std::optional<Figure> goal = FigureAt(world, ai, task.place);
   if (!goal) return tree::Status::kFailed;
   if (task.kind == TaskKind::kMoveTo) return Walk(world, ai, task, *goal);
   const bool faces = TurnTowards(ai, CreatureOf(world.state, ai).turn, goal->centre);
@@ -94,9 +95,20 @@ tree::Status Advance(World& world, Ai& ai, const Task& task) {
 
 }  // namespace
 
+bool TurnTowards(Ai& ai, Vec3 turn, Vec3 goal) {
+  const Vec3 wanted = Direction(Flat(goal - ai.position), ai.forward);
+  if (Dot(wanted, ai.forward) >= turn.x) {
+    ai.forward = wanted;
+    return true;
+  }
+  if (Leftward(wanted, ai.forward) > 0) turn.y = -turn.y;
+  ai.forward = Direction(Rotate(ai.forward, turn), wanted);
+  return false;
+}
+
 tree::Status StartMotion(World& world, Ai& ai, int32_t node) {
   const Task& task = TaskAt(world.state, ai, node);
-  const std::optional<Figure> goal = FigureAt(world.state, ai, task.place);
+  const std::optional<Figure> goal = FigureAt(world, ai, task.place);
   if (!goal || ai.motion_node != kNone) return tree::Status::kFailed;
   if (task.kind == TaskKind::kMoveTo) {
     world.work.Charge(world.state.obstacles.size() / 4);
@@ -108,7 +120,7 @@ tree::Status StartMotion(World& world, Ai& ai, int32_t node) {
   if (task.animation.count > 0) {
     world.Emit({.kind = v1::EVENT_KIND_ACTION_STARTED,
                 .actor = ai.id,
-                .target = ActorAtPlace(ai, task.place),
+                .target = ActorAtPlace(world, ai, task.place),
                 .name = task.animation,
                 .position = ai.position});
   }
@@ -125,7 +137,7 @@ void RunMotion(World& world, Ai& ai) {
 void StopMotion(World& world, Ai& ai, bool interrupted) {
   const Task& task = TaskAt(world.state, ai, ai.motion_node);
   ai.motion_node = kNone;
-  AnnounceIntent(world, ai, ActorAtPlace(ai, task.place), ai.position, task.distance, 0);
+  AnnounceIntent(world, ai, ActorAtPlace(world, ai, task.place), ai.position, task.distance, 0);
   if (task.animation.count == 0) return;
   world.Emit({.kind = v1::EVENT_KIND_ACTION_ENDED,
               .actor = ai.id,
@@ -152,7 +164,9 @@ void Displace(State& state, Ai& ai, Vec3 position, int32_t tick) {
   MoveTo(state, ai, position, tick);
 }
 
-float SpeedOf(const State& state, const Ai& ai) { return ai.speed * PhaseOf(state, ai).speed_scale; }
+float SpeedOf(const State& state, const Ai& ai) {
+  return ai.held() ? 0 : ai.speed * PhaseOf(state, ai).speed_scale * (1 + ai.speed_change);
+}
 
 // A tree's services lie together among the definition's.
 void PushSpeed(const State& state, Ai& ai, int32_t service) {

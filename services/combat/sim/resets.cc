@@ -20,16 +20,18 @@ bool BreaksLeash(State& state) {
 
 // A tree that does not ask for sight can stand swinging at a wall.
 bool FacesAWall(const State& state, const Ai& boss) {
-  const std::optional<Figure> target = FigureAt(state, boss, kTargetKey);
+  const Body* target = FindBody(state, ActorAt(boss, kTargetKey));
   const bool walks =
       boss.motion_node != kNone && TaskAt(state, boss, boss.motion_node).kind == TaskKind::kMoveTo;
-  return target && !walks && !CanSee(state, FigureOf(state, boss), *target);
+  return target != nullptr && !walks && !CanSee(state, FigureOf(state, boss), FigureOf(state, *target));
 }
 
-// A boss whose tree never walks is as its designer meant it, wherever the players stand.
+// A boss that its file holds still or lifts into the air, or whose tree never walks, is as its designer meant
+// it, wherever the players stand.
 bool CanFightBack(World& world, Ai& boss) {
   const State& state = world.state;
-  if (boss.interlude_end_tick != 0) return true;
+  const bool aloft = world.definition.uses.formulas && boss.position.z > boss.home.z + kStepHeight;
+  if (boss.interlude_end_tick != 0 || boss.held() || aloft) return true;
   if (FacesAWall(state, boss)) return false;
   return CreatureOf(state, boss).approach == 0 ||
          std::ranges::any_of(state.players, [&](const Player& player) {

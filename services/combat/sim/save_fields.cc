@@ -1,35 +1,25 @@
 #include "combat/sim/save_fields.h"
 
+#include <algorithm>
+
 #include "combat/sim/actors.h"
+#include "combat/sim/save_points.h"
+#include "combat/sim/save_script.h"
 
 namespace lairkeep::combat::sim {
 namespace {
 
-using SavedPoint = google::protobuf::RepeatedField<float>;
-
-void Store(Vec3 point, SavedPoint& out) {
-  const float coordinates[] = {point.x, point.y, point.z};
-  out.Add(std::begin(coordinates), std::end(coordinates));
-}
-
-bool Load(const SavedPoint& in, Vec3& point) {
-  if (in.size() != 3) return false;
-  point = {in[0], in[1], in[2]};
-  return true;
-}
-
-bool Load(const SavedPoint& in, std::vector<Vec3>& points) {
-  for (int index = 0; index + 2 < in.size(); index += 3)
-    points.push_back({in[index], in[index + 1], in[index + 2]});
-  return in.size() % 3 == 0;
-}
-
 void Store(const Body& body, saved::Body& out) {
   out.set_id(body.id);
-  Store(body.position, *out.mutable_position());
+  StorePoint(body.position, *out.mutable_position());
   out.set_health(body.health);
   out.set_max_health(body.max_health);
   out.set_dodge_end_tick(body.dodge_end_tick);
+  if (body.auras.empty() && body.flags == 0) return;
+  out.set_flags(body.flags);
+  out.set_speed_change(body.speed_change);
+  out.set_own_max_health(body.own_max_health);
+  StoreAuras(body.auras, *out.mutable_auras());
 }
 
 bool Load(const saved::Body& in, Body& body) {
@@ -37,7 +27,11 @@ bool Load(const saved::Body& in, Body& body) {
   body.health = in.health();
   body.max_health = in.max_health();
   body.dodge_end_tick = in.dodge_end_tick();
-  return Load(in.position(), body.position);
+  body.flags = static_cast<uint8_t>(in.flags());
+  body.speed_change = in.speed_change();
+  body.own_max_health = in.own_max_health();
+  body.auras = LoadAuras(in.auras());
+  return LoadPoint(in.position(), body.position);
 }
 
 void Store(const Player& player, const Identity& identity, saved::Player& out) {
@@ -112,17 +106,17 @@ bool Load(const saved::Memory& in, tree::Memory& memory) {
 }
 
 void StoreMovement(const Ai& ai, saved::Ai& out) {
-  Store(ai.swept.position, *out.mutable_swept_position());
-  Store(ai.swept.forward, *out.mutable_swept_forward());
+  StorePoint(ai.swept.position, *out.mutable_swept_position());
+  StorePoint(ai.swept.forward, *out.mutable_swept_forward());
   for (const Footprint& footprint : ai.trail) {
     out.add_trail_ticks(footprint.tick);
-    Store(footprint.position, *out.mutable_trail_positions());
+    StorePoint(footprint.position, *out.mutable_trail_positions());
   }
-  Store(ai.route.goal, *out.mutable_route_goal());
+  StorePoint(ai.route.goal, *out.mutable_route_goal());
   out.set_route_within(ai.route.within);
   out.set_route_lost(ai.route.lost);
-  for (const Vec3 corner : ai.route.corners) Store(corner, *out.mutable_route_corners());
-  Store(ai.noticed_from, *out.mutable_noticed_from());
+  for (const Vec3 corner : ai.route.corners) StorePoint(corner, *out.mutable_route_corners());
+  StorePoint(ai.noticed_from, *out.mutable_noticed_from());
   out.set_detoured(ai.detoured);
   out.set_walks_paid_until(ai.walks_paid_until);
   out.set_looks_paid_until(ai.looks_paid_until);
@@ -130,7 +124,7 @@ void StoreMovement(const Ai& ai, saved::Ai& out) {
 
 bool LoadMovement(const saved::Ai& in, Ai& ai) {
   std::vector<Vec3> trail;
-  if (!Load(in.trail_positions(), trail) || std::ssize(trail) != in.trail_ticks_size()) return false;
+  if (!LoadPoints(in.trail_positions(), trail) || std::ssize(trail) != in.trail_ticks_size()) return false;
   for (int index = 0; index < in.trail_ticks_size(); ++index)
     ai.trail.push_back({in.trail_ticks(index), trail[index]});
   ai.route.within = in.route_within();
@@ -138,15 +132,15 @@ bool LoadMovement(const saved::Ai& in, Ai& ai) {
   ai.detoured = in.detoured();
   ai.walks_paid_until = in.walks_paid_until();
   ai.looks_paid_until = in.looks_paid_until();
-  return Load(in.swept_position(), ai.swept.position) && Load(in.swept_forward(), ai.swept.forward) &&
-         Load(in.noticed_from(), ai.noticed_from) && Load(in.route_goal(), ai.route.goal) &&
-         Load(in.route_corners(), ai.route.corners);
+  return LoadPoint(in.swept_position(), ai.swept.position) && LoadPoint(in.swept_forward(), ai.swept.forward) &&
+         LoadPoint(in.noticed_from(), ai.noticed_from) && LoadPoint(in.route_goal(), ai.route.goal) &&
+         LoadPoints(in.route_corners(), ai.route.corners);
 }
 
 void Store(const Ai& ai, saved::Ai& out) {
   Store(ai, *out.mutable_body());
   StoreMovement(ai, out);
-  Store(ai.forward, *out.mutable_forward());
+  StorePoint(ai.forward, *out.mutable_forward());
   out.set_speed(ai.speed);
   out.set_attack_node(ai.attack_node);
   out.set_attack_start_tick(ai.attack_start_tick);
@@ -154,8 +148,8 @@ void Store(const Ai& ai, saved::Ai& out) {
   out.set_interlude_end_tick(ai.interlude_end_tick);
   out.set_interlude_phase(ai.interlude_phase);
   Store(ai.memory, *out.mutable_memory());
-  Store(ai.home, *out.mutable_home());
-  Store(ai.intent_goal, *out.mutable_intent_goal());
+  StorePoint(ai.home, *out.mutable_home());
+  StorePoint(ai.intent_goal, *out.mutable_intent_goal());
   out.set_intent_speed(ai.intent_speed);
   out.mutable_speed_services()->Add(ai.speed_services.begin(), ai.speed_services.end());
   for (const Standing& standing : ai.standings) {
@@ -164,13 +158,18 @@ void Store(const Ai& ai, saved::Ai& out) {
     out.add_marks((standing.provoked ? 1 : 0) | (standing.lured ? 2 : 0) | (standing.unreachable ? 4 : 0));
     out.add_look_ticks(standing.look_tick);
   }
+  for (const Timer& timer : ai.timers) {
+    out.add_timer_ticks(timer.tick);
+    out.add_timer_firings(timer.firings);
+  }
 }
 
 bool Load(const saved::Ai& in, Ai& ai) {
   const int players = in.threat_size();
   if (in.struck_size() != players || in.marks_size() != players || in.look_ticks_size() != players ||
-      in.body().id() < kLastAddId)
+      in.body().id() < kLastAddId || in.timer_ticks_size() != in.timer_firings_size())
     return false;
+  for (int index = 0; index < in.timer_ticks_size(); ++index) ai.timers.push_back({in.timer_ticks(index), in.timer_firings(index)});
   ai.creature = CreatureIndex(in.body().id());
   ai.speed = in.speed();
   ai.attack_node = in.attack_node();
@@ -185,29 +184,16 @@ bool Load(const saved::Ai& in, Ai& ai) {
     ai.standings.push_back({in.threat(player), static_cast<uint16_t>(in.struck(player)), (marks & 1) != 0,
                             (marks & 2) != 0, (marks & 4) != 0, in.look_ticks(player)});
   }
-  return Load(in.body(), ai) && LoadMovement(in, ai) && Load(in.forward(), ai.forward) &&
-         Load(in.memory(), ai.memory) && Load(in.home(), ai.home) && Load(in.intent_goal(), ai.intent_goal);
-}
-
-void Store(const Hazard& hazard, saved::Hazard& out) {
-  out.set_blast(hazard.blast);
-  out.set_causer(hazard.causer);
-  Store(hazard.position, *out.mutable_position());
-  out.set_land_tick(hazard.land_tick);
-  out.set_scale(hazard.scale);
-}
-
-bool Load(const saved::Hazard& in, Hazard& hazard) {
-  hazard = {.blast = in.blast(), .causer = in.causer(), .land_tick = in.land_tick(), .scale = in.scale()};
-  return Load(in.position(), hazard.position);
+  return Load(in.body(), ai) && LoadMovement(in, ai) && LoadPoint(in.forward(), ai.forward) &&
+         Load(in.memory(), ai.memory) && LoadPoint(in.home(), ai.home) && LoadPoint(in.intent_goal(), ai.intent_goal);
 }
 
 void Store(const Box& box, saved::Obstacle& out) {
-  Store(box.min, *out.mutable_min());
-  Store(box.max, *out.mutable_max());
+  StorePoint(box.min, *out.mutable_min());
+  StorePoint(box.max, *out.mutable_max());
 }
 
-bool Load(const saved::Obstacle& in, Box& box) { return Load(in.min(), box.min) && Load(in.max(), box.max); }
+bool Load(const saved::Obstacle& in, Box& box) { return LoadPoint(in.min(), box.min) && LoadPoint(in.max(), box.max); }
 
 void Store(const Award& award, saved::Award& out) {
   out.set_player(award.player);
@@ -218,20 +204,12 @@ void Store(const Award& award, saved::Award& out) {
 void Store(const Lag& lag, saved::Lag& out) {
   out.set_stamps(lag.stamps);
   out.set_last_stamp(lag.last_stamp);
-  for (const Hit& hit : lag.waiting) {
-    saved::Hit& entry = *out.add_waiting();
-    entry.set_tick(hit.tick);
-    entry.set_causer(hit.causer);
-    entry.set_attack(hit.attack);
-    entry.set_blast(hit.blast);
-    entry.set_damage(hit.damage);
-  }
+  for (const Hit& hit : lag.waiting) StoreHit(hit, *out.add_waiting());
 }
 
-void Load(const saved::Lag& in, Lag& lag) {
+bool Load(const saved::Lag& in, Lag& lag) {
   lag = {in.stamps(), in.last_stamp()};
-  for (const saved::Hit& hit : in.waiting())
-    lag.waiting.push_back({hit.tick(), hit.causer(), hit.attack(), hit.blast(), hit.damage()});
+  return std::all_of(in.waiting().begin(), in.waiting().end(), [&](const saved::Hit& hit) { return LoadHit(hit, lag.waiting.emplace_back()); });
 }
 
 void Store(const Refusals& refusals, saved::Refusals& out) {
@@ -269,6 +247,11 @@ saved::Fight StoreFields(const State& state) {
   out.set_returning(state.returning);
   out.set_paused_on_request(state.paused_on_request);
   out.set_pause_after_ms(state.pause_after_ms);
+  out.set_awaits_spawn(state.awaits_spawn);
+  out.set_hazards_started(state.hazards_started);
+  out.set_party_inventory_id(state.party_inventory_id);
+  const bool scripted = state.definition->uses.formulas;
+  if (scripted) StoreScript(state.script, *out.mutable_script());
   if (state.siege) {
     out.mutable_siege()->set_first_hurt_tick(state.siege->first_hurt_tick);
     out.mutable_siege()->set_last_hurt_tick(state.siege->last_hurt_tick);
@@ -276,10 +259,13 @@ saved::Fight StoreFields(const State& state) {
   for (const Lag& lag : state.lags) Store(lag, *out.add_lags());
   for (const Refusals& refusals : state.refusals) Store(refusals, *out.add_refusals());
   for (const Box& box : state.obstacles) Store(box, *out.add_obstacles());
-  for (const Player& player : state.players)
-    Store(player, state.identities[PlayerIndex(player.id)], *out.add_players());
+  for (const Player& player : state.players) {
+    saved::Player& entry = *out.add_players();
+    Store(player, state.identities[PlayerIndex(player.id)], entry);
+    if (scripted) StoreCharacter(state.characters[PlayerIndex(player.id)], *entry.mutable_character());
+  }
   for (const Ai& ai : state.ais) Store(ai, *out.add_ais());
-  for (const Hazard& hazard : state.hazards) Store(hazard, *out.add_hazards());
+  for (const Hazard& hazard : state.hazards) StoreHazard(hazard, *out.add_hazards());
   for (const Award& award : state.awards) Store(award, *out.add_awards());
   return out;
 }
@@ -311,15 +297,20 @@ bool LoadFields(const saved::Fight& message, State& state) {
   state.pause_after_ms = message.pause_after_ms();
   if (message.has_siege())
     state.siege = {message.siege().first_hurt_tick(), message.siege().last_hurt_tick()};
-  for (const saved::Lag& in : message.lags()) Load(in, state.lags.emplace_back());
+  state.awaits_spawn = message.awaits_spawn();
+  state.hazards_started = message.hazards_started();
+  state.party_inventory_id = message.party_inventory_id();
   for (const saved::Refusals& in : message.refusals())
     state.refusals.push_back({in.player(), in.cause(), in.count()});
-  bool whole = true;
+  bool whole = !message.has_script() || LoadScript(message.script(), state.script);
+  for (const saved::Lag& in : message.lags()) whole &= Load(in, state.lags.emplace_back());
   for (const saved::Obstacle& in : message.obstacles()) whole &= Load(in, state.obstacles.emplace_back());
-  for (const saved::Player& in : message.players())
+  for (const saved::Player& in : message.players()) {
     whole &= Load(in, state.players.emplace_back(), state.identities.emplace_back());
+    state.characters.push_back(LoadCharacter(in.character()));
+  }
   for (const saved::Ai& in : message.ais()) whole &= Load(in, state.ais.emplace_back());
-  for (const saved::Hazard& in : message.hazards()) whole &= Load(in, state.hazards.emplace_back());
+  for (const saved::Hazard& in : message.hazards()) whole &= LoadHazard(in, state.hazards.emplace_back());
   for (const saved::Award& in : message.awards())
     state.awards.push_back({in.player(), in.item(), in.quantity()});
   return whole;

@@ -11,20 +11,31 @@
 #include "combat/sim/motion.h"
 #include "combat/sim/portable_math.h"
 #include "combat/sim/senses.h"
+#include "combat/sim/forced_moves.h"
+#include "combat/sim/modifiers.h"
+#include "combat/sim/parts.h"
 #include "common/base/status.h"
 
 namespace lairkeep::combat::sim {
 namespace {
 
-absl::Status Revive(World& world, Body& body, ActorId reviver, float amount) {
-  if (body.alive()) return ActorAlive(NameOf(world.state, body.id));
-  body.health = amount > 0 ? std::min(amount, body.max_health) : body.max_health;
-  WatchForWipe(world.state);
-  world.Emit({.kind = v1::EVENT_KIND_REVIVED,
-              .actor = reviver,
-              .target = body.id,
-              .health = static_cast<float>(body.health),
-              .position = body.position});
+TagSet KnownTags(const Definition& definition, const v1::Input& input) {
+  TagSet tags = 0;
+  for (const std::string& name : input.tags()) {
+    const auto tag = std::ranges::find(definition.tags, name);
+    if (tag != definition.tags.end()) tags |= TagSet{1} << (tag - definition.tags.begin());
+  }
+  return tags;
+}
+
+absl::Status Damage(World& world, Body& victim, const v1::Input& input, Blow blow) {
+  LK_RETURN_IF_ERROR(CheckTargetable(world.state, victim));
+  if (!input.part().empty()) {
+    LK_ASSIGN_OR_RETURN(blow.part, FindPart(world.state, victim.id, input.part()));
+  }
+  blow.tags = KnownTags(world.definition, input);
+  blow.amount = ModifiedDamage(world, blow.causer, victim.id, blow.tags, blow.amount * ShareOf(world.definition, blow.part, blow.tags));
+  Hurt(world, victim, blow);
   return absl::OkStatus();
 }
 
@@ -54,11 +65,13 @@ absl::Status PlaceActor(World& world, const v1::Input& input) {
   State& state = world.state;
   if (IsPlayer(id)) {
     Player& player = state.players[PlayerIndex(id)];
+    if (player.is(kCarried)) StopForcedMove(world, player);
     player.position = FromMessage(input.position());
     player.yaw = WrapYaw(FromMessage(input.yaw()));
     return absl::OkStatus();
   }
   Ai& ai = *FindAi(state, id);
+  StopForcedMove(world, ai);
   Displace(state, ai, FromMessage(input.position()), state.tick + 1);
   ai.forward = Heading(FromMessage(input.yaw()));
   // Unless the game server moves the actor, this is a teleport, and hits nobody on the way.
@@ -76,22 +89,15 @@ absl::Status ChangeHealth(World& world, const v1::Input& input) {
   const float amount = FromMessage(input.amount());
 
   FlushHits(world, body->id);
-  if (input.kind() == v1::INPUT_KIND_REVIVE) return Revive(world, *body, causer, amount);
-  if (!body->alive()) return ActorDead(name);
-  const Texts label = world.Keep(input.name());
-  if (input.kind() == v1::INPUT_KIND_DAMAGE) {
-    LK_RETURN_IF_ERROR(CheckHurtable(world.state, body->id));
-    Hurt(world, *body, {.causer = causer, .name = label, .damage = amount});
+  if (input.kind() == v1::INPUT_KIND_REVIVE) {
+    if (body->alive()) return ActorAlive(name);
+    Revive(world, *body, {.causer = causer, .amount = amount});
     return absl::OkStatus();
   }
-  const float gained = Heal(world, *body, causer, amount);
-  world.Emit({.kind = v1::EVENT_KIND_HEALED,
-              .actor = causer,
-              .target = body->id,
-              .name = label,
-              .amount = gained,
-              .health = static_cast<float>(body->health),
-              .position = body->position});
+  if (!body->alive()) return ActorDead(name);
+  const Blow blow{.causer = causer, .name = world.Keep(input.name()), .amount = amount};
+  if (input.kind() == v1::INPUT_KIND_DAMAGE) return Damage(world, *body, input, blow);
+  HealAndAnnounce(world, *body, blow);
   return absl::OkStatus();
 }
 

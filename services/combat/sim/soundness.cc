@@ -2,38 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <type_traits>
 
 #include "combat/sim/actors.h"
+#include "combat/sim/ranges.h"
 #include "common/base/text.h"
 
 namespace lairkeep::combat::sim {
 namespace {
 
 constexpr int64_t kMaxCounter = int64_t{1} << 62;
-// Above any tick that a fight can name, and low enough that two can be added.
-constexpr int32_t kLatestTick = 1 << 28;
 
-// Written so that NaN fails.
-template <typename Value>
-bool Within(Value value, std::type_identity_t<Value> low, std::type_identity_t<Value> high) {
-  return value >= low && value <= high;
-}
-
-bool IsTick(int32_t tick) { return Within(tick, 0, kLatestTick); }
-bool IsAmount(float amount) { return Within(amount, 0, kMaxAmount); }
 bool IsCounter(int64_t count) { return Within(count, 0, kMaxCounter); }
 bool IsName(const std::string& name) {
   return name.size() <= kMaxIdBytes && ValidUtf8Prefix(name) == name.size();
-}
-
-bool IsPoint(Vec3 point, float limit = 2 * kMaxCoordinate) {
-  return Within(point.x, -limit, limit) && Within(point.y, -limit, limit) && Within(point.z, -limit, limit);
-}
-
-template <typename List>
-bool IsIndex(int32_t index, const List& list, int32_t lowest = 0) {
-  return index >= lowest && index < std::ssize(list);
 }
 
 class Soundness {
@@ -47,7 +28,7 @@ class Soundness {
     return OfSettings() && OfProgress() && each(state_.obstacles, kMaxObstacles) &&
            state_.identities.size() == state_.players.size() && each(state_.identities, kMaxPlayers) &&
            each(state_.players, kMaxPlayers) && !state_.ais.empty() && each(state_.ais, kMaxAiActors) &&
-           each(state_.hazards, kMaxHazards) && each(state_.awards, kMaxPlayers * kMaxLootItems) &&
+           each(state_.awards, (kMaxPlayers + 1) * kMaxLootItems) &&
            each(state_.lags, state_.players.size()) && each(state_.refusals, kMaxPlayers * kMaxRefusalCauses);
   }
 
@@ -59,7 +40,7 @@ class Soundness {
   bool IsPlayerId(ActorId id) const { return IsPlayer(id) && PlayerIndex(id) < state_.players.size(); }
 
   bool OfSettings() const {
-    return IsRulesVersion(state_.rules.version) && IsName(state_.encounter_id) && IsName(state_.boss_id) &&
+    return IsRulesVersion(state_.rules.version) && IsName(state_.encounter_id) && IsName(state_.boss_id) && IsName(state_.party_inventory_id) &&
            Within(state_.clock, v1::CLOCK_REAL_TIME, v1::CLOCK_MANUAL) &&
            Within(state_.rewind_ticks, 0, kMaxRewindTicks) &&
            Within(state_.pause_after_ms, 0, kMostPauseAfterMs);
@@ -152,8 +133,7 @@ class Soundness {
   bool IsValueOf(const Key& key, float value) const {
     if (key.type == KeyType::kEnum) return Within(value, 0, static_cast<float>(key.values.size() - 1));
     if (key.type != KeyType::kActor) return IsAmount(std::abs(value));
-    return Within(value, kLastAddId, static_cast<float>(state_.players.size())) &&
-           value == std::floor(value) && (value >= 0 || IsAiId(static_cast<ActorId>(value)));
+    return MayBeActor(state_, value);
   }
 
   bool OfNode(const tree::NodeMemory& own, const tree::Program& program, int32_t node) const {
@@ -168,27 +148,14 @@ class Soundness {
     return child == own.child;
   }
 
-  bool Of(const Hazard& hazard) const {
-    return IsIndex(hazard.blast, definition_.blasts) && IsAiId(hazard.causer) && IsPoint(hazard.position) &&
-           IsTick(hazard.land_tick) && Within(hazard.scale, 0, kMaxScale);
-  }
-
-  bool Of(const Lag& lag) const {
-    const auto is_sound = [&](const Hit& hit) {
-      return IsTick(hit.tick) && IsAiId(hit.causer) && Within(hit.damage, 0, 2 * kMaxAmount * kMaxScale) &&
-             (hit.attack == kNone ? IsIndex(hit.blast, definition_.blasts)
-                                  : IsIndex(hit.attack, definition_.attacks));
-    };
-    return Within(lag.last_stamp, 0, state_.tick) && lag.waiting.size() <= kMaxWaitingHits &&
-           std::ranges::all_of(lag.waiting, is_sound);
-  }
+  bool Of(const Lag& lag) const { return Within(lag.last_stamp, 0, state_.tick); }
 
   bool Of(const Refusals& refusals) const {
     return IsPlayerId(refusals.player) && IsName(refusals.cause) && IsCounter(refusals.count);
   }
 
   bool Of(const Award& award) const {
-    return IsIndex(award.player, state_.players) && IsIndex(award.item, definition_.loot.items) &&
+    return IsIndex(award.player, state_.players, kNone) && IsIndex(award.item, definition_.loot.items) &&
            Within(award.quantity, 1, kMaxCounter);
   }
 
@@ -198,6 +165,6 @@ class Soundness {
 
 }  // namespace
 
-bool IsSound(const State& state) { return Soundness(state).OfAll(); }
+bool IsSound(const State& state) { return Soundness(state).OfAll() && IsScriptSound(state); }
 
 }  // namespace lairkeep::combat::sim

@@ -11,6 +11,7 @@
 #include "combat/sim/definition.h"
 #include "combat/sim/player_names.h"
 #include "combat/sim/rules.h"
+#include "combat/sim/script_state.h"
 #include "combat/tree/memory.h"
 #include "combat/tree/random.h"
 
@@ -24,8 +25,15 @@ struct Body {
   double health = 0;  // A float would not feel a scratch on a boss with billions.
   float max_health = 0;
   int32_t dodge_end_tick = 0;
+  // What its auras make of it.
+  uint8_t flags = 0;
+  float speed_change = 0;      // A fraction.
+  float own_max_health = 0;    // Without them; 0 while that is max_health.
+  std::vector<HeldAura> auras;  // Oldest first.
 
   bool alive() const { return health > 0; }
+  bool is(Flag flag) const { return (flags & flag) != 0; }
+  bool held() const { return (flags & (kStunned | kRooted | kCarried)) != 0; }
 };
 
 // One that leaves keeps its place, so indices last.
@@ -44,6 +52,7 @@ struct Player : Body {
   int64_t pending_use_id = 0;
 
   bool fighting() const { return present && alive(); }
+  bool exposed() const { return fighting() && !is(kUntargetable); }
 };
 
 // An AI actor's record of one player.
@@ -101,15 +110,7 @@ struct Ai : Body {
   // Up to when its searches have used its share of path work, as a tick times kPathWorkPerTick.
   int64_t walks_paid_until = 0;
   int64_t looks_paid_until = 0;
-};
-
-// An AI actor's hit on a player, by the attack or else by the blast.
-struct Hit {
-  int32_t tick = 0;
-  ActorId causer = kNobody;
-  int32_t attack = kNone;
-  int32_t blast = kNone;
-  float damage = 0;
+  std::vector<Timer> timers;  // One for each of its creature's triggers.
 };
 
 // How far a player's screen is behind the fight.
@@ -125,14 +126,6 @@ struct Siege {
   int32_t last_hurt_tick = 0;
 };
 
-struct Hazard {
-  int32_t blast = 0;
-  ActorId causer = kNobody;
-  Vec3 position;
-  int32_t land_tick = 0;
-  float scale = 1;
-};
-
 struct Summons {
   int32_t creature = 0;
   ActorId summoner = kNobody;
@@ -141,7 +134,7 @@ struct Summons {
 };
 
 struct Award {
-  int32_t player = 0;
+  int32_t player = 0;  // kNone for the party.
   int32_t item = 0;
   int64_t quantity = 0;
 };
@@ -174,6 +167,8 @@ struct State {
   bool past_leash = false;
   bool awaits_pull = false;  // Timed phases do not count yet.
   bool returning = false;    // The game server is bringing the boss home.
+  bool awaits_spawn = false;  // The triggers have yet to hear of those who are here at the start.
+  int32_t wake_tick = 0;      // No aura, timer, delayed effect or forced move is due earlier. It is not saved.
   std::optional<sim::Siege> siege;
   std::vector<sim::Ai> ais;  // The boss is the first, dead or alive. Dead adds are removed.
   std::vector<sim::Player> players;
@@ -188,6 +183,7 @@ struct State {
   int64_t commands = 0;
   int64_t item_uses = 0;
   int32_t summoned = 0;
+  int32_t hazards_started = 0;  // It wraps, and decides nothing.
   v1::Clock clock = v1::CLOCK_REAL_TIME;
   bool player_inputs = false;
   bool show_ai = false;
@@ -195,10 +191,13 @@ struct State {
   int32_t pause_after_ms = 0;           // For the host.
   std::vector<sim::Refusals> refusals;  // By player, then by cause.
   std::vector<sim::Award> awards;
+  sim::ScriptState script;
+  std::vector<sim::Character> characters;  // One for each player.
   std::vector<sim::Identity> identities;  // One for each player.
   sim::PlayerNames player_names;          // An index of `identities`, which is not saved.
   std::string encounter_id;
   std::string boss_id;
+  std::string party_inventory_id;
 
   bool over() const {
     return status != v1::ENCOUNTER_STATUS_RUNNING && status != v1::ENCOUNTER_STATUS_PAUSED;

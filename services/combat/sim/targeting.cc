@@ -51,7 +51,7 @@ class Detector {
   }
 
   bool Notices(const Player& player) const {
-    if (!player.fighting()) return false;
+    if (!player.exposed()) return false;
     if (hunts_ && StandingOf(player).provoked) return true;
     return IsNear(player) && (!walks() || StandingOf(player).lured ||
                               LeashAllows(TripOf(state_, ai_, FigureOf(state_, player), approach_)));
@@ -59,7 +59,7 @@ class Detector {
 
   // The way round an obstacle may lead out of the radius, though the player has not gone.
   bool Remembers(const Player& target) const {
-    return hunts_ && ai_.detoured && target.fighting() &&
+    return hunts_ && ai_.detoured && target.exposed() &&
            Range({ai_.noticed_from, figure_.shape}, FigureOf(state_, target)) <= service_.distance;
   }
 

@@ -1,5 +1,6 @@
 #include "combat/sim/validate.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -50,12 +51,45 @@ absl::Status CheckEach(absl::string_view field, const List& list, size_t limit, 
   return absl::OkStatus();
 }
 
+absl::Status CheckEntry(const std::string& id) { return CheckId("the entry", id); }
+
+absl::Status CheckStats(const v1::Player& player) {
+  if (player.stats().size() > kMaxStats) return LimitExceeded("stats", player.stats().size(), kMaxStats, "entries");
+  for (const auto& [name, amount] : player.stats()) {
+    LK_RETURN_IF_ERROR(CheckId("a name in stats", name));
+    LK_RETURN_IF_ERROR(CheckNumber(absl::StrCat("stats[", Quoted(name), "]"), amount, -kMaxAmount, kMaxAmount));
+  }
+  const auto& ids = player.equipment_inventory_ids();
+  return CheckEach("equipment_inventory_ids", ids, kMaxEquipmentInventories, [&](const std::string& id) {
+    return std::count(ids.begin(), ids.end(), id) > 1 ? InvalidField("the entry", absl::StrCat(Quoted(id), " is listed twice")) : CheckEntry(id);
+  });
+}
+
+absl::Status CheckPoints(const v1::Setup& setup, const v1::Points& points) {
+  LK_RETURN_IF_ERROR(CheckId("name", points.name()));
+  const auto is_it = [&](const v1::Points& other) { return other.name() == points.name(); };
+  if (std::count_if(setup.points().begin(), setup.points().end(), is_it) > 1)
+    return InvalidField("name", absl::StrCat(Quoted(points.name()), " is listed twice"));
+  if (points.positions().empty()) return InvalidField("positions", "must have at least one entry");
+  return CheckEach("positions", points.positions(), kMaxListEntries, [](const v1::Vector& point) { return CheckPoint("the entry", point); });
+}
+
+absl::Status CheckAim(const v1::Input& input) {
+  const bool damages = input.kind() == v1::INPUT_KIND_DAMAGE;
+  if (!input.part().empty() && !damages && input.kind() != v1::INPUT_KIND_ATTACK)
+    return InvalidField("part", "counts only for an attack or damage");
+  if (!input.tags().empty() && !damages) return InvalidField("tags", "count only for damage");
+  return FirstError({CheckOptionalId("part", input.part()), CheckEach("tags", input.tags(), kMaxCues, CheckEntry)});
+}
+
 absl::Status CheckPlayer(const v1::Player& player) {
   LK_RETURN_IF_ERROR(CheckId("player_id", player.player_id()));
   if (IsAiName(player.player_id())) {
     return InvalidField("player_id", absl::StrCat(Quoted(player.player_id()), " is kept for an AI actor"));
   }
   LK_RETURN_IF_ERROR(CheckOptionalId("inventory_id", player.inventory_id()));
+  LK_RETURN_IF_ERROR(CheckOptionalId("class_id", player.class_id()));
+  LK_RETURN_IF_ERROR(CheckStats(player));
   LK_RETURN_IF_ERROR(CheckPoint("position", player.position()));
   LK_RETURN_IF_ERROR(CheckYaw("yaw", player.yaw()));
   LK_RETURN_IF_ERROR(CheckNumber("max_health", player.max_health(), 0, kMaxAmount));
@@ -98,6 +132,7 @@ absl::Status CheckInput(const v1::Input& input, const std::string& sender_id) {
   LK_RETURN_IF_ERROR(check_id("target_id", input.target_id(), needs_target));
   LK_RETURN_IF_ERROR(check_id("name", input.name(), sets_key || kind == v1::INPUT_KIND_ATTACK));
   LK_RETURN_IF_ERROR(check_id("item_id", input.item_id(), kind == v1::INPUT_KIND_USE_ITEM));
+  if (!input.part().empty() || !input.tags().empty()) LK_RETURN_IF_ERROR(CheckAim(input));
   LK_RETURN_IF_ERROR(CheckPoint("position", input.position()));
   LK_RETURN_IF_ERROR(CheckYaw("yaw", input.yaw()));
   if (input.tick() < 0 || input.slot() < 0)
@@ -114,12 +149,13 @@ absl::Status CheckRadialDamage(const v1::RadialDamage& blast) {
   LK_RETURN_IF_ERROR(CheckNumber("falloff", blast.falloff(), 0, kMaxFalloff));
   LK_RETURN_IF_ERROR(CheckOptionalId("causer_id", blast.causer_id()));
   LK_RETURN_IF_ERROR(CheckOptionalId("name", blast.name()));
-  const auto check_id = [](const std::string& id) { return CheckId("the entry", id); };
-  LK_RETURN_IF_ERROR(CheckEach("ignore_ids", blast.ignore_ids(), kMaxPlayers + kMaxAiActors, check_id));
-  return CheckEach("cues", blast.cues(), kMaxCues, check_id);
+  LK_RETURN_IF_ERROR(CheckEach("ignore_ids", blast.ignore_ids(), kMaxPlayers + kMaxAiActors, CheckEntry));
+  return CheckEach("cues", blast.cues(), kMaxCues, CheckEntry);
 }
 
 }  // namespace
+
+absl::Status ValidatePlayer(const v1::Player& player) { return CheckPlayer(player); }
 
 absl::Status ValidateSetup(const v1::Setup& setup) {
   LK_RETURN_IF_ERROR(CheckOptionalId("encounter_id", setup.encounter_id()));
@@ -132,6 +168,8 @@ absl::Status ValidateSetup(const v1::Setup& setup) {
   if (setup.pause_after_ms() != 0)
     LK_RETURN_IF_ERROR(
         CheckRange("pause_after_ms", setup.pause_after_ms(), kLeastPauseAfterMs, kMostPauseAfterMs));
+  LK_RETURN_IF_ERROR(CheckOptionalId("party_inventory_id", setup.party_inventory_id()));
+  LK_RETURN_IF_ERROR(CheckEach("points", setup.points(), kMaxListEntries, [&](const v1::Points& points) { return CheckPoints(setup, points); }));
   LK_RETURN_IF_ERROR(CheckEach("obstacles", setup.obstacles(), kMaxObstacles, CheckObstacle));
   return CheckEach("players", setup.players(), kMaxPlayers, [&](const v1::Player& player) {
     for (const v1::Player& earlier : setup.players()) {

@@ -7,6 +7,7 @@
 
 namespace lairkeep::combat::sim {
 
+absl::Status ValidatePlayer(const v1::Player& player);
 absl::Status ValidateSetup(const v1::Setup& setup);
 
 // Also checks that a player sends only what it may.

@@ -75,7 +75,7 @@ class Fields {
       Of(state_.players[index], state_.identities[index]);
     for (Ai& ai : Sized(state_.ais)) Of(ai);
     for (Hazard& hazard : Sized(state_.hazards)) {
-      As<int32_t>(hazard.blast, hazard.causer);
+      As<int32_t>(hazard.area, hazard.causer);
       Points(hazard.position);
       As<int32_t>(hazard.land_tick);
       As<float>(hazard.scale);
@@ -185,7 +185,7 @@ std::vector<uint32_t> NumberTexts(const Definition& definition) {
   for (const Texts item : definition.loot.items) number({item});
   for (const Phase& phase : definition.phases) number({phase.name, phase.pause.animation});
   for (const HitBox& box : definition.hit_boxes) number({box.name});
-  for (const Blast& blast : definition.blasts) number({blast.name, blast.cues});
+  for (const Area& blast : definition.areas) number({blast.name, blast.cues});
   for (const Attack& attack : definition.attacks) number({attack.name, attack.animation, attack.cues});
   for (const Creature& creature : definition.creatures) number({creature.name, creature.intro.animation});
   for (const Creature& creature : definition.creatures) {
@@ -222,6 +222,8 @@ uint64_t HashState(const State& state) {
 bool ReadFields(absl::string_view bytes, State& state) {
   Reader reader{bytes};
   Fields(reader, state).All();
+  state.characters.resize(state.players.size());
+  for (Hazard& hazard : state.hazards) hazard.id = ++state.hazards_started;
   return reader.ok && reader.bytes.empty();
 }
 

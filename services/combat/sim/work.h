@@ -9,14 +9,15 @@
 
 namespace lairkeep::combat::sim {
 
-// A node of a creature's tree, or else a blast.
+// A line of the boss file, or else a blast, or else a node of a creature's tree.
 struct Spender {
   int32_t creature = 0;
   int32_t node = 0;
   int32_t blast = kNone;
+  int32_t line = 0;
 };
 
-// A tick's work so far. Until Limit() is called it never runs out.
+// The work of a tick or a command so far. Until Limit() is called it never runs out.
 class Work {
  public:
   void Limit(int64_t units) { limit_ = units; }
@@ -33,6 +34,15 @@ class Work {
   // For the parts of a piece that is under way.
   void Charge(size_t units) { spent_ += static_cast<int64_t>(units); }
 
+  // Too many effects are waiting, which ends the fight in the same way.
+  void Overflow(int32_t line) {
+    if (exhausted()) return;
+    last_spender_ = {.line = line};
+    overflowed_ = true;
+    limit_ = -1;
+  }
+
+  bool overflowed() const { return overflowed_; }
   int64_t spent() const { return spent_; }
   bool exhausted() const { return spent_ > limit_; }
   Spender last_spender() const { return last_spender_; }
@@ -41,6 +51,7 @@ class Work {
   int64_t spent_ = 0;
   int64_t limit_ = std::numeric_limits<int64_t>::max();
   Spender last_spender_;
+  bool overflowed_ = false;
 };
 
 }  // namespace lairkeep::combat::sim

@@ -7,7 +7,7 @@ namespace lairkeep::tree {
 
 enum class Status : uint8_t { kRunning, kSucceeded, kFailed };
 
-// Any of these but Test, Affords and NoteRun may call SetKey.
+// Any of these but Test, Duration, Affords and NoteRun may call SetKey.
 class Agent {
  public:
   // A task that returns kRunning ends exactly once: by FinishTask, or by a call to StopTask.
@@ -22,6 +22,9 @@ class Agent {
   virtual void EnterService(int32_t service) = 0;
   virtual void RunService(int32_t service) = 0;
   virtual void ExitService(int32_t service) = 0;
+
+  // How long a wait or a cooldown lasts. If `formula` is not negative, it is for the agent to say.
+  virtual int32_t Duration(int32_t ticks, int32_t /*formula*/) { return ticks; }
 
   // Asked each time before the node is looked at. An agent that bounds its work says no from some time on:
   // then no node is entered any more, and the tick soon ends.

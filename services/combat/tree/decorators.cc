@@ -56,7 +56,8 @@ void Runner::StartCooldowns(int32_t node) {
   const Range range = program_.nodes[node].decorators;
   for (int32_t index = range.first; index < range.end(); ++index) {
     const Decorator& spec = program_.decorators[index];
-    if (spec.kind == DecoratorKind::kCooldown) memory_.decorators[index].count = now_ + spec.ticks;
+    if (spec.kind == DecoratorKind::kCooldown)
+      memory_.decorators[index].count = now_ + agent_.Duration(spec.ticks, spec.formula);
   }
 }
 

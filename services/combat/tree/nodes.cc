@@ -103,7 +103,7 @@ Status Runner::RunLeaf(int32_t node) {
 Status Runner::StartLeaf(int32_t node) {
   const Node& spec = program_.nodes[node];
   if (spec.kind == NodeKind::kWait) {
-    memory_.nodes[node].end_tick = now_ + Deviate(spec.ticks, spec.deviation);
+    memory_.nodes[node].end_tick = now_ + Deviate(agent_.Duration(spec.ticks, spec.formula), spec.deviation);
     return Status::kRunning;
   }
   memory_.nodes[node].end_tick = spec.ticks > 0 ? now_ + spec.ticks : kNever;

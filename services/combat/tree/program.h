@@ -38,6 +38,7 @@ struct Node {
   int32_t deviation = 0;       // kWait: up to this many ticks more or fewer.
   bool fails_on_time = false;  // kTask: its result when `ticks` run out.
   int32_t task = 0;            // kTask: for the agent.
+  int32_t formula = -1;        // kWait: for the agent, in place of `ticks`.
 
   bool is_leaf() const { return kind >= NodeKind::kWait; }
 };
@@ -70,6 +71,8 @@ struct Decorator {
   int32_t condition = 0;  // kCondition: for the agent.
   int32_t ticks = 0;
   int32_t count = 0;
+  int32_t formula = -1;  // kCooldown: for the agent, in place of `ticks`.
+  int32_t first = -1;    // kCooldown: for the agent, which starts it once before the node has run.
 
   bool is_condition() const { return kind <= DecoratorKind::kChance; }
 

@@ -1,8 +1,6 @@
 #include "inventory/content/items.h"
 
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-
+#include "common/base/canonical.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -100,17 +98,6 @@ void Normalize(v1::Item& item, const v1::Item* existing) {
   if (existing != nullptr) item.set_item_id(existing->item_id());
   if (item.max_stack() == 0) item.set_max_stack(1);
   if (item.index() != 0) item.set_has_index(true);
-}
-
-std::string CanonicalBytes(const v1::Item& item) {
-  std::string bytes;
-  {
-    google::protobuf::io::StringOutputStream text(&bytes);
-    google::protobuf::io::CodedOutputStream out(&text);
-    out.SetSerializationDeterministic(true);
-    item.SerializeToCodedStream(&out);
-  }
-  return bytes;
 }
 
 absl::StatusOr<CatalogUpdate> PlanUpdate(const Catalog& catalog, const Items& items, bool only_new,

@@ -1,6 +1,7 @@
 #include "inventory/store/reads.h"
 
 #include "common/base/status.h"
+#include "inventory/rules/catalog.h"
 #include "inventory/rules/changes.h"
 #include "inventory/rules/errors.h"
 
@@ -32,6 +33,13 @@ constexpr Statement kReadItems{R"sql(
   SELECT key, CASE WHEN sum(octet_length(item)) OVER (ORDER BY key) - octet_length(item) < $3::bigint THEN item END, c.version
   FROM inventory.catalog c
   LEFT JOIN (SELECT key, item FROM inventory.items WHERE key > $1::text ORDER BY key LIMIT $2::bigint + 1) page ON true
+  ORDER BY key)sql"};
+
+constexpr Statement kReadNamedItems{R"sql(
+  SELECT key, CASE WHEN sum(octet_length(item)) OVER (ORDER BY key) - octet_length(item) < $3::bigint THEN item END, c.version
+  FROM inventory.catalog c
+  LEFT JOIN (SELECT key, item FROM inventory.items WHERE key = ANY($4::text[]) AND key > $1::text
+             ORDER BY key LIMIT $2::bigint + 1) page ON true
   ORDER BY key)sql"};
 
 constexpr auto kPageBytes = static_cast<int64_t>(kMaxPageBytes);
@@ -87,9 +95,11 @@ absl::Status ReadChanges(Connection& connection, const Lookup& lookup, int64_t a
   return absl::OkStatus();
 }
 
-absl::Status ReadItems(Connection& connection, const Page& page, v1::ListItemsResponse& response) {
-  LK_ASSIGN_OR_RETURN(const Rows rows,
-                      connection.Run(kReadItems, {page.after, int64_t{page.size}, kPageBytes}));
+absl::Status ReadItems(Connection& connection, const v1::ListItemsRequest& request, const Page& page, v1::ListItemsResponse& response) {
+  Array keys = Array::OfText();
+  for (const std::string& item_id : request.item_ids()) keys.Add(ItemKey(item_id));
+  LK_ASSIGN_OR_RETURN(const Rows rows, request.item_ids().empty() ? connection.Run(kReadItems, {page.after, int64_t{page.size}, kPageBytes})
+                      : connection.Run(kReadNamedItems, {page.after, int64_t{page.size}, kPageBytes, keys}));
   if (!rows.empty()) response.set_version(rows[0].Int(2));
   LK_ASSIGN_OR_RETURN(*response.mutable_next_page_token(), FillPage(rows, page, [&](const Row& row) {
     // A damaged one is in no replica's catalogue either.

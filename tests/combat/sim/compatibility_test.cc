@@ -37,7 +37,7 @@ std::shared_ptr<const Definition> WithTextsMoved(const std::string& boss_text) {
     name.first = static_cast<uint32_t>(definition->texts.size() - 1);
   };
   for (sim::Attack& attack : definition->attacks) move(attack.animation);
-  for (sim::Blast& blast : definition->blasts) move(blast.name);
+  for (sim::Area& blast : definition->areas) move(blast.name);
   sim::HashTexts(*definition);
   return definition;
 }

@@ -143,7 +143,7 @@ TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
   busy.ais[0].route.corners.push_back({});
   busy.ais[0].trail.push_back({});
   busy.siege.emplace();
-  busy.lags.push_back({.waiting = {{}}});
+  busy.lags.push_back({.waiting = {{.damage = 1, .steps = {{}}}}});
   busy.refusals.emplace_back();
   saved::Fight message = sim::StoreFields(busy);
   std::set<std::string> not_read;

@@ -18,7 +18,9 @@ std::string Duration(int32_t ticks) {
 
 std::string PlaceName(const Definition& definition, sim::Place place) {
   if (place >= 0) return definition.keys[place].name;
-  return place == sim::kSelf ? "self" : "home";
+  if (place >= sim::kHome) return place == sim::kSelf ? "self" : "home";
+  const sim::Term& term = definition.terms[sim::FormulaOf(place)];
+  return term.op == sim::Op::kPoint ? definition.points[term.index].name : "a place";
 }
 
 std::string ComparisonCaption(const Definition& definition, const tree::Decorator& decorator) {
@@ -34,6 +36,7 @@ std::string ComparisonCaption(const Definition& definition, const tree::Decorato
 }
 
 std::string ConditionCaption(const Definition& definition, const sim::Condition& condition) {
+  if (condition.kind == sim::ConditionKind::kFormula) return condition.text;
   const std::string place = PlaceName(definition, condition.place);
   if (condition.kind == sim::ConditionKind::kReachable) return place + " reachable";
   if (condition.kind == sim::ConditionKind::kInSight) return place + " in sight";
@@ -53,7 +56,7 @@ std::string DecoratorCaption(const Definition& definition, const tree::Decorator
     case tree::DecoratorKind::kCondition:
       return ConditionCaption(definition, definition.conditions[decorator.condition]);
     case tree::DecoratorKind::kCooldown:
-      return "cooldown " + Duration(decorator.ticks);
+      return decorator.formula == sim::kNone ? "cooldown " + Duration(decorator.ticks) : "cooldown";
     case tree::DecoratorKind::kChance:
       return absl::StrCat("chance ", decorator.value * 100, "%");
     case tree::DecoratorKind::kLoop:
@@ -76,7 +79,7 @@ absl::string_view Aborts(const tree::Decorator& decorator) {
 std::string NodeName(const sim::Creature& creature, int32_t node) {
   const tree::Node& spec = creature.tree.nodes[node];
   const std::string& name = creature.labels[node].name;
-  return name.empty() && spec.kind == tree::NodeKind::kWait ? Duration(spec.ticks) : name;
+  return name.empty() && spec.kind == tree::NodeKind::kWait && spec.formula == sim::kNone ? Duration(spec.ticks) : name;
 }
 
 std::vector<std::string> DecoratorCaptions(const Definition& definition, const tree::Program& program,
@@ -102,7 +105,7 @@ std::vector<std::string> ServiceCaptions(const Definition& definition, const tre
     if (service.kind == sim::ServiceKind::kSpeed) {
       captions.push_back(absl::StrCat("speed ", service.speed));
     } else if (service.kind == sim::ServiceKind::kSpawnHazard) {
-      captions.push_back("spawn " + definition.Text(definition.blasts[service.blast].name));
+      captions.push_back("spawn " + definition.Text(definition.areas[service.blast].name));
     } else {
       captions.push_back(
           absl::StrCat(kWriters[static_cast<int>(service.kind)], " → ", definition.keys[service.key].name));

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "combat/sim/areas.h"
 #include "combat/sim/limits.h"
 #include "common/base/text.h"
+#include "tools/balance/reports/area_frames.h"
 #include "tools/balance/reports/captions.h"
 #include "tools/balance/reports/report.h"
 
@@ -59,6 +62,28 @@ Json TreeFigures(const Definition& definition, size_t index, const balance::Tall
     ancestors.push_back(node);
   }
   return {{"actor", definition.Text(creature.name)}, {"nodes", std::move(nodes)}};
+}
+
+bool PlayersCanInterrupt(const Definition& definition, const sim::Attack& attack) {
+  return std::ranges::any_of(definition.players.attacks, [&](const sim::PlayerAttack& own) {
+    return std::ranges::any_of(definition.EffectsOf(own.effects), [&](const sim::Effect& effect) {
+      return effect.verb == sim::Verb::kInterrupt && (effect.tags == 0 || (effect.tags & attack.tags) != 0);
+    });
+  });
+}
+
+Json MechanicFigures(const Definition& definition, const balance::Tally& total, int64_t fights) {
+  Json rows = Json::array();
+  const auto add = [&](Texts name, const std::string& task, const balance::MechanicTally& tally) {
+    if (tally.times == 0) return;
+    rows.push_back({{"mechanic", definition.Text(name)}, {"task", task}, {"times", Ratio(tally.times, fights)}, {"failure_rate", Ratio(tally.failures, tally.times)}});
+  };
+  for (size_t index = 0; index < definition.areas.size(); ++index)
+    add(definition.areas[index].name, HintName(sim::HintOf(definition.areas[index], kBossActor)), total.areas[index]);
+  for (size_t index = 0; index < definition.attacks.size(); ++index) {
+    if (PlayersCanInterrupt(definition, definition.attacks[index])) add(definition.attacks[index].name, "interrupt", total.attacks[index]);
+  }
+  return rows;
 }
 
 // Whole seconds that hold every win of the study, so that two bosses' histograms line up.
@@ -113,14 +138,14 @@ Json OutcomeFigures(const balance::Study& study, const balance::Findings& findin
   std::vector<int> fights_by_deaths(static_cast<size_t>(PartySize(study.plan)) + 1);
   double boss_health = 0;
   for (const balance::Score& score : findings.scores) {
-    ++fights_by_deaths[score.deaths];
+    // A player who is revived can die again.
+    ++fights_by_deaths[std::min(score.deaths, PartySize(study.plan))];
     boss_health += score.boss_health;
   }
   Json loot = Json::array();
   for (const auto& [item, tally] : findings.total.loot) {
-    loot.push_back({{"item", item},
-                    {"chance", Ratio(tally.drops, shares)},
-                    {"quantity", Ratio(tally.quantity, shares)}});
+    const int64_t winners = absl::EndsWith(item, balance::kPartySuffix) ? wins : shares;
+    loot.push_back({{"item", item}, {"chance", Ratio(tally.drops, winners)}, {"quantity", Ratio(tally.quantity, winners)}});
   }
   return {{"file", Printable(findings.subject.file)},
           {"wins", wins},
@@ -169,6 +194,13 @@ Json BossFigures(const CompiledBoss& boss, const balance::Tally& total, int64_t 
   Json trees = Json::array();
   for (size_t index = 0; index < definition.creatures.size(); ++index)
     trees.push_back(TreeFigures(definition, index, total, fights));
+  Json healing = Json::array();
+  for (const auto& [name, amount] : total.healing) healing.push_back({{"attack", name}, {"healing", Ratio(amount, fights)}});
+  Json stuck = Json::array();
+  for (const auto& [who, tally] : total.stuck) {
+    stuck.push_back({{"actor", who}, {"stuck_in", Ratio(tally.fights, fights)}, {"first_at", Ratio(tally.tick, kTicksPerSecond)},
+                     {"x", std::llround(tally.position.x)}, {"y", std::llround(tally.position.y)}});
+  }
   return {{"id", boss.boss_id},
           {"name", boss.name},
           {"deaths", Ratio(total.deaths, fights)},
@@ -176,6 +208,9 @@ Json BossFigures(const CompiledBoss& boss, const balance::Tally& total, int64_t 
           {"damage_taken", AttackFigures(total.taken, fights)},
           {"damage_dealt", AttackFigures(total.dealt, fights)},
           {"damage_by_others", AttackFigures(total.dealt_by_others, fights)},
+          {"healing", std::move(healing)},
+          {"mechanics", MechanicFigures(definition, total, fights)},
+          {"stuck", std::move(stuck)},
           {"resets", Ratio(total.resets, fights)},
           {"phases", std::move(phases)},
           {"trees", std::move(trees)}};

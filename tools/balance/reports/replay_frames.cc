@@ -7,6 +7,7 @@
 #include "absl/strings/strip.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/convert.h"
+#include "tools/balance/reports/area_frames.h"
 
 namespace lairkeep::combat::report {
 namespace {
@@ -21,12 +22,12 @@ int64_t Whole(float value) { return std::llround(value); }
 // The page works the rest out from the tracks.
 bool WorthLogging(const Event& event) {
   if (event.kind == v1::EVENT_KIND_ACTION_STARTED) return !sim::IsPlayer(event.actor);
-  if (event.kind == v1::EVENT_KIND_ACTION_ENDED) return event.interrupted;
+  if (event.kind == v1::EVENT_KIND_ACTION_ENDED || event.kind == v1::EVENT_KIND_AREA_ENDED) return event.interrupted;
   return event.kind != v1::EVENT_KIND_MOVE_INTENT;
 }
 
 Json EventRow(const v1::Event& event) {
-  return {event.tick(),
+  Json row = {event.tick(),
           std::string(absl::StripPrefix(v1::EventKind_Name(event.kind()), "EVENT_KIND_")),
           event.actor_id(),
           event.target_id(),
@@ -34,7 +35,13 @@ Json EventRow(const v1::Event& event) {
           event.kind() == v1::EVENT_KIND_LOOT ? Json(event.quantity()) : Figure(event.amount()),
           Whole(event.position().x()),
           Whole(event.position().y()),
-          Whole(event.radius())};
+          event.kind() == v1::EVENT_KIND_AURA_APPLIED ? event.stacks() : event.end_tick()};
+  // One that lands with no telegraph is in no frame.
+  if (event.kind() == v1::EVENT_KIND_BLAST) {
+    row.push_back(AreaFacts(event.name(), event.actor_id(), event.target_id(), event.shape()));
+    row.push_back(AreaPose(event.position(), event.yaw(), event.radius(), event.shape()));
+  }
+  return row;
 }
 
 // By what it is to those who are there at the start.
@@ -104,14 +111,7 @@ void ReplayFrames::Set(Json& track, Json value) {
 
 void ReplayFrames::Frame() {
   Set(phase_, view_.phase());
-  Json hazards = Json::array();
-  for (const v1::Hazard& hazard : view_.hazards()) {
-    const auto blast = std::ranges::find(definition_.blasts, hazard.name(),
-                                         [&](const sim::Blast& each) { return definition_.Text(each.name); });
-    hazards.push_back({hazard.name(), Whole(hazard.position().x()), Whole(hazard.position().y()),
-                       Whole(hazard.radius()), hazard.end_tick() - blast->delay_ticks, hazard.end_tick()});
-  }
-  Set(hazards_, std::move(hazards));
+  FrameAreas();
   for (const v1::Actor& actor : view_.actors()) FrameActor(actor);
   std::erase_if(on_stage_, [&](const auto& entry) {
     Role& role = cast_[entry.second];
@@ -121,12 +121,30 @@ void ReplayFrames::Frame() {
   });
 }
 
+void ReplayFrames::FrameAreas() {
+  std::map<int32_t, size_t> still_there;
+  for (const v1::Hazard& hazard : view_.hazards()) {
+    const auto known = areas_on_stage_.find(hazard.area_id());
+    if (known == areas_on_stage_.end()) {
+      Json facts = AreaFacts(hazard.name(), hazard.caster_id(), hazard.target_id(), hazard.shape());
+      facts.update({{"from", hazard.start_tick()}, {"lands", hazard.end_tick()}, {"to", 0}, {"pose", Json::array()}});
+      if (!Spend(facts)) return;
+      areas_.push_back(std::move(facts));
+    }
+    Json& area = areas_[still_there[hazard.area_id()] = known == areas_on_stage_.end() ? areas_.size() - 1 : known->second];
+    area["to"] = view_.tick();
+    Set(area["pose"], AreaPose(hazard.position(), hazard.yaw(), hazard.radius(), hazard.shape()));
+  }
+  areas_on_stage_ = std::move(still_there);
+}
+
 void ReplayFrames::FrameActor(const v1::Actor& actor) {
   if (!roles_.contains(actor.actor_id())) {
     Json facts = {{"id", actor.actor_id()},
                   {"tree", CreatureOfActor(definition_, actor)},
                   {"radius", Figure(actor.radius())},
-                  {"max_health", Figure(actor.max_health())}};
+                  {"half_height", Figure(actor.half_height())},
+                  {"class", actor.class_id()}};
     if (!Spend(facts) || !Spend(std::string(kRoleBytes, ' '))) return;
     roles_[actor.actor_id()] = cast_.size();
     cast_.push_back({.facts = std::move(facts)});
@@ -135,6 +153,15 @@ void ReplayFrames::FrameActor(const v1::Actor& actor) {
   role.seen = true;
   Set(role.tracks["pose"], {Whole(actor.position().x()), Whole(actor.position().y()), Whole(actor.yaw())});
   Set(role.tracks["health"], Figure(actor.health()));
+  Set(role.tracks["max_health"], Figure(actor.max_health()));
+  Set(role.tracks["z"], Whole(actor.position().z()));
+  Json auras = Json::array();
+  for (const v1::Aura& aura : actor.auras()) {
+    const bool hostile = sim::IsAiName(aura.caster_id()) == (actor.kind() == v1::ACTOR_KIND_PLAYER);
+    auras.push_back({aura.name(), aura.stacks(), hostile});
+  }
+  Set(role.tracks["auras"], std::move(auras));
+  Set(role.tracks["shielded"], actor.untargetable() || actor.immune());
   Set(role.tracks["action"], actor.action());
   Set(role.tracks["dodging"], actor.dodging());
   if (actor.kind() != v1::ACTOR_KIND_PLAYER) FrameMind(actor, role);
@@ -151,6 +178,14 @@ void ReplayFrames::FrameMind(const v1::Actor& actor, Role& role) {
   Json threat = Json::array();
   for (int rank = 0; rank < std::min(actor.threat_size(), kThreatsShown); ++rank)
     threat.push_back(Json::array({actor.threat(rank).actor_id(), Whole(actor.threat(rank).amount())}));
+  Json route = Json::array();
+  for (const v1::Vector& corner : actor.route()) route.push_back({Whole(corner.x()), Whole(corner.y())});
+  Json parts = Json::array();
+  for (const v1::Part& part : actor.parts()) {
+    if (part.breaks_at() > 0) parts.push_back({part.name(), Whole(100 - 100 * part.damage() / part.breaks_at())});
+  }
+  Set(role.tracks["route"], std::move(route));
+  Set(role.tracks["parts"], std::move(parts));
   Set(role.tracks["boxes"], std::move(boxes));
   Set(role.tracks["path"], std::move(path));
   Set(role.tracks["threat"], std::move(threat));
@@ -208,7 +243,7 @@ Json ReplayFrames::Finish() && {
           {"keys", std::move(keys)},
           {"actors", std::move(actors)},
           {"phase", std::move(phase_)},
-          {"hazards", std::move(hazards_)},
+          {"areas", std::move(areas_)},
           {"events", std::move(events_)},
           {"node_runs", std::move(node_runs)},
           {"curves", std::move(curves)}};

@@ -39,6 +39,7 @@ class ReplayFrames {
   bool Spend(const Json& value);
   void Set(Json& track, Json value);
   void Frame();
+  void FrameAreas();
   void FrameActor(const v1::Actor& actor);
   void FrameMind(const v1::Actor& actor, Role& role);
   void Log(const Fight& fight, const Events& events);
@@ -56,7 +57,8 @@ class ReplayFrames {
   std::map<std::string, Json> curves_;      // The boss's and each player's health, over the whole fight.
   Json obstacles_ = Json::array();
   Json phase_;
-  Json hazards_;
+  Json areas_ = Json::array();
+  std::map<int32_t, size_t> areas_on_stage_;  // By their ids.
   Json events_ = Json::array();
   std::map<ActorId, Json> node_runs_;  // For each AI actor: [tick, node, ...].
 };

@@ -48,7 +48,8 @@ void Comparison::Add(const SimulatedFight& before, const SimulatedFight& after) 
        after.score.ticks / double{kTicksPerSecond});
   ForEachName(before.tally.loot, after.tally.loot,
               [&](const std::string& name, const LootTally& first, const LootTally& second) {
-                Note(Measure::kLoot, name, first.quantity / party_size_, second.quantity / party_size_);
+                const int winners = name.ends_with(kPartySuffix) ? 1 : party_size_;
+                Note(Measure::kLoot, name, first.quantity / winners, second.quantity / winners);
               });
 }
 

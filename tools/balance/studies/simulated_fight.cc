@@ -18,10 +18,13 @@ v1::Encounter OutwardView(const Fight& fight) {
   return view;
 }
 
-Score ScoreOf(const Fight& fight, const Tally& tally, int party_size) {
+Score ScoreOf(const Fight& fight, const Tally& tally) {
   const v1::Encounter view = OutwardView(fight);
-  // Nobody revives a bot, so a party that is dead when the time runs out has wiped.
-  const Ending loss = tally.deaths == party_size ? Ending::kWipe : Ending::kTimeout;
+  // A party that is dead when the time runs out has wiped too.
+  const bool lives = std::any_of(view.actors().begin(), view.actors().end(), [](const v1::Actor& actor) {
+    return actor.kind() == v1::ACTOR_KIND_PLAYER && actor.health() > 0;
+  });
+  const Ending loss = lives && fight.status() != v1::ENCOUNTER_STATUS_WIPE ? Ending::kTimeout : Ending::kWipe;
   return {.ending = fight.status() == v1::ENCOUNTER_STATUS_VICTORY ? Ending::kWin : loss,
           .ticks = static_cast<int32_t>(fight.tick()),
           .deaths = static_cast<int32_t>(tally.deaths),
@@ -47,7 +50,10 @@ absl::StatusOr<SimulatedFight> SimulateFight(const std::shared_ptr<const Definit
                  plan.potions, (plan.latency_ms * kTicksPerSecond + 500) / 1000);
   Tally tally(*definition);
   Events events{.wants_node_runs = true};
+  std::string abandoned_for;
   const auto end_step = [&] {
+    // Only a fight that passes a limit ends with a reason.
+    if (fight.over() && !events.list.empty()) abandoned_for = definition->Text(events, events.list.back().reason);
     tally.Count(*definition, events);
     TellOfRefusedItems(fight, events, party);
     if (observer) observer(fight, events);
@@ -61,14 +67,11 @@ absl::StatusOr<SimulatedFight> SimulateFight(const std::shared_ptr<const Definit
   while (!fight.over() && fight.tick() < plan.time_limit_seconds * kTicksPerSecond) {
     if (fight.tick() % kTicksPerTurn == 0) party.Look(fight);
     LK_RETURN_IF_ERROR(party.Act(fight, send));
-    const bool ticks = !fight.over();
     fight.Tick(events);
-    // Only a tick that costs too much abandons a fight with a reason.
-    if (ticks && fight.over() && events.list.back().reason.count > 0)
-      return absl::ResourceExhaustedError(definition->Text(events, events.list.back().reason));
     end_step();
   }
-  const Score score = ScoreOf(fight, tally, setup.players_size());
+  if (!abandoned_for.empty()) return absl::ResourceExhaustedError(abandoned_for);
+  const Score score = ScoreOf(fight, tally);
   return SimulatedFight{score, std::move(tally)};
 }
 

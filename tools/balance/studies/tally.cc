@@ -10,7 +10,7 @@ using Attacks = std::map<std::string, AttackTally>;
 void CountBlow(const Event& event, const std::string& name, Attacks& attacks) {
   AttackTally& attack =
       attacks.size() < kMaxAttackNames || attacks.contains(name) ? attacks[name] : attacks[kOtherAttacks];
-  if (event.kind == v1::EVENT_KIND_DODGED) {
+  if (event.kind != v1::EVENT_KIND_DAMAGE) {
     ++attack.dodged;
     return;
   }
@@ -29,17 +29,54 @@ void AddAttacks(const Attacks& from, Attacks& to) {
   }
 }
 
+void AddMechanics(const std::vector<MechanicTally>& from, std::vector<MechanicTally>& to) {
+  for (size_t index = 0; index < to.size(); ++index) {
+    to[index].times += from[index].times;
+    to[index].failures += from[index].failures;
+  }
+}
+
 }  // namespace
 
-Tally::Tally(const Definition& definition) : phases(definition.phases.size()) {
+Tally::Tally(const Definition& definition) : areas(definition.areas.size()), attacks(definition.attacks.size()), phases(definition.phases.size()) {
   for (const sim::Attack& attack : definition.attacks) {
     for (const sim::Strike& strike : attack.strikes) {
-      if (strike.box != sim::kNone) taken.try_emplace(definition.Text(attack.name));
+      if (strike.damage != sim::kNone) taken.try_emplace(definition.Text(attack.name));
     }
   }
-  for (const sim::Blast& blast : definition.blasts) taken.try_emplace(definition.Text(blast.name));
-  for (const Texts item : definition.loot.items) loot.try_emplace(definition.Text(item));
+  for (const sim::Area& area : definition.areas) {
+    if (area.damage != sim::kNone) taken.try_emplace(definition.Text(area.name));
+  }
+  for (const auto& [table, suffix] : {std::pair(&definition.loot.each, ""), std::pair(&definition.loot.party, +kPartySuffix)}) {
+    for (const std::vector<sim::Drop>* drops : {&table->guaranteed, &table->weighted}) {
+      for (const sim::Drop& drop : *drops) {
+        if (drop.item != sim::kNone) loot.try_emplace(definition.Text(definition.loot.items[drop.item]) + suffix);
+      }
+    }
+  }
   for (const sim::Creature& creature : definition.creatures) nodes.emplace_back(creature.tree.nodes.size());
+}
+
+void Tally::CountStuck(const std::string& who, int32_t tick, Vec3 position) { stuck.try_emplace(who, StuckTally{1, tick, position}); }
+
+void Tally::CountNote(const Definition& definition, const Note& note) {
+  switch (note.kind) {
+    case Note::Kind::kAreaLanded:
+      ++areas[note.index].times;
+      return;
+    case Note::Kind::kAreaFailed:
+      if (failed_areas_.insert(note.area_id).second) ++areas[note.index].failures;
+      return;
+    case Note::Kind::kAttackStarted:
+      ++attacks[note.index].times;
+      ++attacks[note.index].failures;
+      return;
+    case Note::Kind::kAttackInterrupted:
+      --attacks[note.index].failures;
+      return;
+    case Note::Kind::kStuck:
+      return CountStuck(definition.Text(definition.creatures[sim::CreatureIndex(note.actor)].name), note.tick, note.position);
+  }
 }
 
 void Tally::Count(const Definition& definition, const Events& events) {
@@ -47,15 +84,21 @@ void Tally::Count(const Definition& definition, const Events& events) {
     NodeTally& node = nodes[sim::CreatureIndex(run.actor)][run.node];
     node = {.runs = node.runs + 1, .fights = 1};
   }
+  for (const Note& note : events.notes) CountNote(definition, note);
   const std::string unnamed = kUnnamedAttack;
   for (const Event& event : events.list) {
     const std::string& name = definition.Text(events, event.name);
     switch (event.kind) {
       case v1::EVENT_KIND_DAMAGE:
       case v1::EVENT_KIND_DODGED:
+      case v1::EVENT_KIND_BLOCKED:
         CountBlow(
             event, name.empty() ? unnamed : name,
             sim::IsPlayer(event.target) ? taken : (sim::IsPlayer(event.actor) ? dealt : dealt_by_others));
+        break;
+      case v1::EVENT_KIND_HEALED:
+        if (sim::IsPlayer(event.actor) && sim::IsPlayer(event.target) && !event.name.from_command)
+          healing[name.empty() ? unnamed : name] += event.amount;
         break;
       case v1::EVENT_KIND_RESET:
         ++resets;
@@ -66,10 +109,12 @@ void Tally::Count(const Definition& definition, const Events& events) {
       case v1::EVENT_KIND_ITEM_USED:
         ++items_used;
         break;
-      case v1::EVENT_KIND_LOOT:
-        ++loot[name].drops;
-        loot[name].quantity += static_cast<double>(event.number);
+      case v1::EVENT_KIND_LOOT: {
+        LootTally& item = loot[event.actor == kNobody ? name + kPartySuffix : name];
+        ++item.drops;
+        item.quantity += static_cast<double>(event.number);
         break;
+      }
       case v1::EVENT_KIND_PHASE_CHANGED:
         for (size_t phase = 0; phase < phases.size(); ++phase) {
           if (definition.Text(definition.phases[phase].name) == name) phases[phase] = 1;
@@ -88,6 +133,11 @@ void Tally::Add(const Tally& other) {
   AddAttacks(other.dealt, dealt);
   AddAttacks(other.dealt_by_others, dealt_by_others);
   resets += other.resets;
+  for (const auto& [name, amount] : other.healing) healing[name] += amount;
+  AddMechanics(other.areas, areas);
+  AddMechanics(other.attacks, attacks);
+  for (const auto& [who, more] : other.stuck)
+    stuck.try_emplace(who, StuckTally{0, more.tick, more.position}).first->second.fights += more.fights;
   for (const auto& [item, more] : other.loot) {
     loot[item].drops += more.drops;
     loot[item].quantity += more.quantity;
