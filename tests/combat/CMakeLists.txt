@@ -2,6 +2,7 @@ lairkeep_library(combat_harness harness combat_content balance_bots)
 
 lairkeep_test(combat_tree_test tree DEPS combat_tree)
 lairkeep_test(combat_sim_test sim DEPS combat_harness)
+lairkeep_test(combat_mechanics_test mechanics DEPS combat_harness)
 lairkeep_test(combat_host_test host DEPS combat_host test_support)
 lairkeep_test(combat_content_test content DEPS combat_harness)
 

@@ -29,6 +29,7 @@ struct SimFlags {
 
 absl::StatusOr<balance::Plan> LoadPlan(const SimFlags& flags, bool players_given) {
   balance::Plan plan = flags.plan;
+  if (!players_given && !plan.classes.empty()) plan.players = static_cast<int>(plan.classes.size());
   if (flags.arena_file.empty()) return plan;
   LK_ASSIGN_OR_RETURN(const std::string text, ReadFile(flags.arena_file, balance::kMaxArenaFileBytes));
   const auto arena = balance::ParseArena(text);
@@ -100,6 +101,10 @@ void AddSim(CLI::App& app) {
   add("--seed", plan.seed, "Decides every roll");
   add("--threads", flags->threads, "They change only the speed")->check(CLI::Range(1, balance::kMaxThreads));
   const CLI::Option* players = add("--players", plan.players, "How many bots");
+  command
+      .add_option("--classes", plan.classes, "The bots' classes, dealt out in turn: guardian,mender,blade")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   add("--skill", plan.skill, "From 0 to 1: the chance that a bot reacts to a wind-up or a telegraph");
   add("--potions", plan.potions, "How many each bot carries");
   AddSeconds(command, "--time-limit", plan.time_limit_seconds, "When a fight counts as a timeout");
@@ -113,8 +118,8 @@ void AddSim(CLI::App& app) {
       ->type_name("MS")
       ->default_str("0");
   command.add_option("--arena", flags->arena_file,
-                     "A JSON file of obstacles, boss_position, boss_yaw, players or max_rewind_ticks, as in "
-                     "CreateEncounter");
+                     "A JSON file of obstacles, points, boss_position, boss_yaw, players or "
+                     "max_rewind_ticks, as in CreateEncounter");
   command.add_flag("--json", flags->json, "Print the figures as JSON");
   AddReportFlag(command, flags->page);
   OnRun(command, [flags, players] { return RunSim(*flags, players->count() > 0); });

@@ -91,7 +91,10 @@ std::string Narrator::Sentence(const v1::Event& event) {
     case v1::EVENT_KIND_DODGED:
       return absl::StrCat("  ", target, " dodges ", event.name());
     case v1::EVENT_KIND_AURA_APPLIED:
-      return IsAi(event.actor_id()) ? absl::StrCat("  ", target, " has ", event.name(), event.stacks() > 1 ? absl::StrCat(" x", event.stacks()) : "") : "";
+      return IsAi(event.actor_id())
+                 ? absl::StrCat("  ", target, " has ", event.name(),
+                                event.stacks() > 1 ? absl::StrCat(" x", event.stacks()) : "")
+                 : "";
     case v1::EVENT_KIND_PART_BROKEN:
       return absl::StrCat(target, "'s ", event.name(), " breaks");
     case v1::EVENT_KIND_REVIVED:
@@ -117,7 +120,8 @@ std::string Narrator::Sentence(const v1::Event& event) {
     case v1::EVENT_KIND_DIED:
       return absl::StrCat(actor, " dies", target.empty() ? "" : ", slain by ", target);
     case v1::EVENT_KIND_LOOT:
-      return absl::StrCat("  ", actor.empty() ? "the party" : actor, " wins ", event.quantity(), " ", event.name());
+      return absl::StrCat("  ", actor.empty() ? "the party" : actor, " wins ", event.quantity(), " ",
+                          event.name());
     case v1::EVENT_KIND_ENDED:
       return "The fight is over: " + StatusWord(event.status());
     default:

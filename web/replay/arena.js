@@ -4,6 +4,7 @@ const FLASH_TICKS = 7;
 const NUMBER_TICKS = 27;
 const BLAST_TICKS = 16;
 const LETTER_PIXELS = 7;
+const SCRATCH = 0.06;
 // Places for a label, as [widths across, lines along], nearest first.
 const LABEL_FAN = Array.from({length: 11 * 12}, (_, index) => [index % 11 - 5, Math.floor(index / 11)])
   .sort((a, b) => Math.hypot(1.5 * a[0], a[1]) - Math.hypot(1.5 * b[0], b[1]));
@@ -35,20 +36,12 @@ function drawLink(camera, name, from, to, attributes = {}) {
   return svg(name, {x1, y1, x2, y2, ...attributes});
 }
 
-// Its middle fills up, and reaches the rim as it lands.
-function drawTelegraph(camera, time, [name, x, y, radius, start, end]) {
-  const [left, top] = camera.place(x, y);
-  const labelTop = clamp(top - radius * camera.scale + 16, BOSS_BAR_PIXELS + 28, Math.max(top, 0));
-  return svg('g.telegraph', {},
-             drawDisc(camera, 'circle.rim', x, y, radius),
-             drawDisc(camera, 'circle.fuse', x, y, radius * clamp((time - start) / (end - start), 0, 1)),
-             svg('text', {x: left, y: labelTop}, `${name} ${((end - time) / TICKS_PER_SECOND).toFixed(1)}`));
-}
-
 function drawThreats(camera, ai, actors) {
   const target = actors.find(actor => actor.id === ai.target);
   return [
     target && drawLink(camera, 'line.aim', ai, target),
+    ai.route.length > 0 &&
+        svg('polyline.route', {points: [[ai.x, ai.y], ...ai.route].map(point => camera.place(...point)).join(' ')}),
     ai.reach > 0 && !ai.boxes.length && drawDisc(camera, 'circle.reach', ai.x, ai.y, ai.reach),
     ai.boxes.map(([x0, y0, x1, y1, radius]) =>
       drawLink(camera, 'line.hit-box', {x: x0, y: y0}, {x: x1, y: y1}, {'stroke-width': 2 * radius * camera.scale})),
@@ -64,7 +57,10 @@ function drawBody(camera, actor) {
     return svg('path.actor.dead', {transform, stroke: actor.colour, d: `M${-r} ${-r}L${r} ${r}M${-r} ${r}L${r} ${-r}`});
   }
   const arrow = 'M0 -0.8L0.5 0.35L0 0.1L-0.5 0.35z';
-  return svg(`g.actor.${actor.dodging ? 'dodging' : ''}`, {transform}, svg('circle', {r, fill: actor.colour}),
+  return svg(`g.actor.${actor.dodging ? 'dodging' : ''}.${actor.shielded ? 'shielded' : ''}`, {transform},
+             actor.auras.length > 0 &&
+                 svg(`circle.halo.${actor.auras.some(([, , hostile]) => hostile) ? 'hostile' : ''}`, {r: r + 3}),
+             svg('circle.body', {r, fill: actor.colour}),
              svg('path.facing', {transform: `rotate(${actor.yaw}) scale(${r})`, d: arrow}));
 }
 
@@ -92,17 +88,22 @@ function drawTag(camera, replay, actor, boss, place) {
   const at = (wide, high) => [left + Math.sin(bearing) * (r + wide), top - Math.cos(bearing) * (r + high)];
   if (actor === boss) {
     const [x, y] = at(8 + 4 * actor.action.length, 12);
-    return svg('text.action', {x, y: y + 4}, actor.action);
+    const lift = actor.z - actor.tracks.z[1];
+    return [svg('text.action', {x, y: y + 4}, actor.action),
+            lift > 50 && svg('text.height', {x: left, y: top - r - 6}, `${amount(lift / 100)} m up`)];
   }
   const hasName = actor.tree < 0;
-  const name = replay.isRaid ? `#${replay.numbers.get(actor.id)}` : replay.nameOf(actor.id);
-  const width = Math.max(name.length * LETTER_PIXELS, 30);
-  const [x, y] = hasName ? place(at(width / 2 + 8, 18), Math.cos(bearing) > 0 ? -1 : 1, width) : at(16, 10);
-  const bar = {x: x - 13, y: y + (hasName ? 5 : -2), height: 3};
+  const name = hasName ? replay.tagOf(actor) : replay.nameOf(actor.id).replace(/-\d+$/, '');
+  const auras = replay.isRaid ? '' : actor.auras.map(auraText).join(' ');
+  const width = Math.max((name.length + auras.length) * LETTER_PIXELS, 30);
+  const [x, y] = place(at(width / 2 + 8, 18), Math.cos(bearing) > 0 ? -1 : 1, width);
+  const bar = {x: x - 13, y: y + 5, height: 3};
   return [
+    svg('line.leader', {x1: left, y1: top, x2: x, y2: y + 6, stroke: actor.colour}),
     svg('rect.health', {...bar, width: 26}),
     svg('rect', {...bar, width: 26 * actor.health / actor.max_health, fill: actor.colour}),
-    hasName && svg('text.name', {x, y, fill: actor.colour}, name, svg('title', {}, actor.id)),
+    svg(`text.${hasName ? 'name' : 'kind'}`, {x, y, fill: actor.colour}, name,
+        auras && svg('tspan.auras', {}, ` ${auras}`), svg('title', {}, actor.id)),
   ];
 }
 
@@ -110,7 +111,15 @@ function drawEffect(camera, replay, time, event, actors, place) {
   const age = time - event.tick;
   if (event.kind === 'BLAST') {
     return age < BLAST_TICKS &&
-        drawDisc(camera, 'circle.blast', event.x, event.y, event.radius, {opacity: 1 - age / BLAST_TICKS});
+        drawOutline(camera, event.area, event.pose, 'blast', {opacity: 1 - age / BLAST_TICKS});
+  }
+  if (event.kind === 'FORCED_MOVE') {
+    const moved = actors.find(actor => actor.id === event.target);
+    return moved && time < event.until && drawLink(camera, 'line.forced', moved, event);
+  }
+  if (replay.isPlayersHeal(event)) {
+    const healer = actors.find(actor => actor.id === event.actor);
+    return healer && age < FLASH_TICKS && drawLink(camera, 'line.healing', healer, event, {opacity: 1 - age / FLASH_TICKS});
   }
   if (event.kind === 'DAMAGE' && !replay.isPlayer(event.target)) {
     const striker = actors.find(actor => actor.id === event.actor);
@@ -118,8 +127,12 @@ function drawEffect(camera, replay, time, event, actors, place) {
         drawLink(camera, 'line.strike', striker, event, {stroke: striker.colour, opacity: 1 - age / FLASH_TICKS});
   }
   const gain = signed(event.size);
-  const text = {DAMAGE: signed(-event.size), DODGED: 'dodged', ITEM_USED: gain, HEALED: gain}[event.kind];
-  if (!text) return null;
+  const text = {DAMAGE: signed(-event.size), DODGED: 'dodged', BLOCKED: 'immune', ITEM_USED: gain, HEALED: gain,
+                REVIVED: 'revived', PART_BROKEN: `${event.name} breaks`,
+                ACTION_ENDED: event.actor === 'boss' && 'broken off'}[event.kind];
+  // In a crowd, scratches would hide the blows that matter.
+  const victim = event.kind === 'DAMAGE' && actors.find(actor => actor.id === event.target);
+  if (!text || (victim && replay.isCrowd && event.size < victim.max_health * SCRATCH)) return null;
   const [left, top] = camera.place(event.x, event.y);
   const [x, y] = place([left, top - age / 2], -1, 48);
   return svg(`text.number.${event.kind.toLowerCase()}`,
@@ -136,7 +149,7 @@ function drawArena(replay, time, actors, chosen) {
     .map(event => drawEffect(camera, replay, time, event, actors, placeNumber)).filter(Boolean);
   fill(arena,
        drawGrid(camera),
-       (valueAt(replay.hazards, time) || []).map(hazard => drawTelegraph(camera, time, hazard)),
+       replay.areasAt(time).map(area => drawArea(camera, replay, time, area)),
        replay.obstacles.map(box => drawObstacle(camera, box)),
        living.filter(actor => actor.tree >= 0).map(ai => drawThreats(camera, ai, actors)),
        effects.filter(effect => effect.tagName !== 'text'),
@@ -150,7 +163,8 @@ function drawArena(replay, time, actors, chosen) {
 function drawBossBar(replay, time, actors) {
   const phase = valueAt(replay.phase, time);
   fill(byId('boss-bar'), actors.filter(actor => actor.id === 'boss').map(boss => [
-    html('b', {}, replay.boss.name), phase && html('span.chip.phase', {}, phase),
+    html('b', {}, replay.boss.name), phase && html('span.chip.phase', {}, phase), auraChips(boss),
+    boss.parts.map(([name, left]) => html('span.chip.part', {}, left > 0 ? `${name} ${left}%` : `${name} broken`)),
     html('span.value', {}, `${amount(boss.health)} / ${amount(boss.max_health)}`),
     meter(boss.health / boss.max_health, boss.colour),
   ]));

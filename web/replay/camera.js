@@ -21,8 +21,9 @@ function discsAt(replay, time, bossOnly) {
     const reach = bossOnly ? 0 : Math.min(valueAt(tracks.reach, time) || 0, WIDEST_FRAMED_BLAST);
     return [x, y, id === 'boss' ? Math.max(radius + MELEE_ROOM, reach) : radius];
   });
-  const hazards = bossOnly ? [] : valueAt(replay.hazards, time) || [];
-  return [...bodies, ...hazards.map(([, x, y, radius]) => [x, y, Math.min(radius, WIDEST_FRAMED_BLAST)])];
+  // Only telegraphed discs are framed. A zone may lie far off for minutes, and a lane may cross the arena.
+  const areas = bossOnly ? [] : replay.areasAt(time).filter(area => area.kind === 'circle' && time < area.lands);
+  return [...bodies, ...areas.map(({now: [x, y, , radius]}) => [x, y, Math.min(radius, WIDEST_FRAMED_BLAST)])];
 }
 
 function wholeArena(replay) {

@@ -44,11 +44,12 @@ class ReplayFrames {
     const joined = data.actors.filter(actor => actor.tree < 0).map(actor => actor.id);
     const players = [...new Set([...joined, ...data.curves.map(curve => curve.id)])].filter(id => id !== 'boss');
     this.isRaid = players.length > LARGEST_PARTY;
+    this.isCrowd = players.length > LARGEST_PARTY / 2;
     this.numbers = new Map(players.map((id, index) => [id, index + 1]));
     this.colours = new Map(players.map((id, index) => [id, playerColour(index)]));
     this.colours.set('boss', BOSS_COLOUR);
-    this.events = data.events.map(([tick, kind, actor, target, name, size, x, y, radius]) =>
-      ({tick, kind, actor, target, name, size, x, y, radius}));
+    this.events = data.events.map(([tick, kind, actor, target, name, size, x, y, more, area, pose]) =>
+      ({tick, kind, actor, target, name, size, x, y, until: more, stacks: more, area, pose}));
     this.nodeRuns = new Map(data.node_runs);
   }
 
@@ -68,6 +69,34 @@ class ReplayFrames {
 
   isPlayer(id) {
     return id !== 'boss' && this.colours.has(id);
+  }
+
+  /**
+   * What a player goes by in the arena.
+   * @param {{id: string, class: string}} player
+   * @returns {string}
+   */
+  tagOf(player) {
+    if (this.isRaid) return `#${this.numbers.get(player.id)}`;
+    return player.class ? `${player.class} ${this.numbers.get(player.id)}` : this.nameOf(player.id);
+  }
+
+  /**
+   * @param {{kind: string, actor: string}} event
+   * @returns {boolean}
+   */
+  isPlayersHeal(event) {
+    return event.kind === 'HEALED' && this.isPlayer(event.actor);
+  }
+
+  /**
+   * Those that are there, each with its pose as `now`.
+   * @param {number} time
+   * @returns {object[]}
+   */
+  areasAt(time) {
+    return this.areas.filter(area => area.pose[0] <= time && time < area.to + 1)
+      .map(area => ({...area, now: valueAt(area.pose, time)}));
   }
 
   colourOf(id) {

@@ -6,7 +6,9 @@ const MARK_TOPS = {phase: 0, death: 0, blast: 8, summon: 8, heal: 16};
 
 function markOf(replay, event) {
   if (event.kind === 'DIED') return replay.isPlayer(event.actor) ? 'death' : '';
-  return {PHASE_CHANGED: 'phase', RESET: 'phase', BLAST: 'blast', SUMMONED: 'summon', ITEM_USED: 'heal',
+  if (replay.isPlayersHeal(event)) return '';
+  return {PHASE_CHANGED: 'phase', RESET: 'phase', BLAST: 'blast', AREA_STARTED: 'blast',
+          SUMMONED: 'summon', ITEM_USED: 'heal',
           HEALED: 'heal', REVIVED: 'heal'}[event.kind];
 }
 
@@ -21,7 +23,7 @@ function drawTimeline(replay, seek) {
   const lines = replay.actors.filter(actor => actor.tree <= 0 && actor.tracks.health).map(actor => {
     // A long fight has many changes to a spot. The last stands for them.
     const points = new Map(entriesOf(actor.tracks.health)
-      .map(([tick, health]) => [Math.round(across(tick)), 78 - 50 * health / actor.max_health]));
+      .map(([tick, health]) => [Math.round(across(tick)), 78 - 50 * health / valueAt(actor.tracks.max_health, tick)]));
     const d = stairs([...points], TIMELINE_WIDTH);
     return [actor.tree === 0 && svg('path.area', {d: `${d}V80H0z`}),
             svg('path.line', {d, stroke: replay.colourOf(actor.id)})];

@@ -75,7 +75,8 @@ CompiledBoss Compile(absl::string_view file, absl::string_view text, bool stored
   if (!stored && !document.refused) BlameSlip(document.text, report);
   if (!report.failed()) {
     for (const content::Names* names :
-         {&context.hit_boxes, &context.blasts, &context.attacks, &context.adds, &context.subtrees, &context.auras, &context.areas, &context.points, &context.variables, &context.selectors}) {
+         {&context.hit_boxes, &context.blasts, &context.attacks, &context.adds, &context.subtrees,
+          &context.auras, &context.areas, &context.points, &context.variables, &context.selectors}) {
       names->WarnOfUnused(report);
     }
     context.WarnOfStrayTags();

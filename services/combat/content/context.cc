@@ -57,7 +57,8 @@ TagSet Context::GiveTags(const Field& field) {
 
 TagSet Context::TestTags(const Field& field) {
   TagSet tags = 0;
-  for (const Field& tag : field.is_list() ? field.List(kMaxCues) : field.OneOrMore(1)) tags |= TestTag(tag.Name(), tag.mark());
+  for (const Field& tag : field.is_list() ? field.List(kMaxCues) : field.OneOrMore(1))
+    tags |= TestTag(tag.Name(), tag.mark());
   return tags;
 }
 
@@ -82,7 +83,8 @@ void Context::WarnOfStrayTags() const {
   }
   for (size_t tag = 0; tag < definition.tags.size(); ++tag) {
     const std::string* nearest = Nearest(definition.tags[tag], given);
-    if ((given_tags >> tag & 1) == 0 && nearest != nullptr) report.Warn(tag_marks[tag], NeverGiven(definition.tags[tag], *nearest));
+    if ((given_tags >> tag & 1) == 0 && nearest != nullptr)
+      report.Warn(tag_marks[tag], NeverGiven(definition.tags[tag], *nearest));
   }
 }
 

@@ -86,7 +86,8 @@ std::string HealthIsNoAmount(float value) {
 }
 
 std::string NeverGiven(absl::string_view tag, absl::string_view nearest) {
-  return absl::StrCat("NEVER_GIVEN: nothing in the file has the tag ", Quoted(tag), "; did you mean ", Quoted(nearest), "?");
+  return absl::StrCat("NEVER_GIVEN: nothing in the file has the tag ", Quoted(tag), "; did you mean ",
+                      Quoted(nearest), "?");
 }
 
 std::string MayBeSkipped(absl::string_view phase, absl::string_view later) {

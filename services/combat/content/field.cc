@@ -36,7 +36,8 @@ const std::string& Field::scalar() const {
 
 Field Field::Peek(absl::string_view key) const {
   for (size_t index = 0; is_map() && index < value_->items.size(); index += 2) {
-    if (value_->items[index]->text == key) return {*report_, value_->items[index + 1], absl::StrCat("\"", key, "\""), value_->items[index]->mark};
+    if (value_->items[index]->text == key)
+      return {*report_, value_->items[index + 1], absl::StrCat("\"", key, "\""), value_->items[index]->mark};
   }
   return {*report_, nullptr, "", mark_};
 }

@@ -34,7 +34,9 @@ class Field {
   // As it was written, unchecked; empty unless it is a scalar.
   const std::string& scalar() const;
   // Of a byte of that text. For a scalar of several lines it is only near.
-  Mark MarkAt(size_t offset) const { return {value_->mark.line, value_->mark.column + value_->quote_width + static_cast<int>(offset)}; }
+  Mark MarkAt(size_t offset) const {
+    return {value_->mark.line, value_->mark.column + value_->quote_width + static_cast<int>(offset)};
+  }
   // A key of a map, looked at ahead of its Section. It is absent if this is no map.
   Field Peek(absl::string_view key) const;
 

@@ -68,8 +68,8 @@ class Parser {
     const Type type = TypeOf(part);
     if (wanted.type && !Serves(type, *wanted.type)) {
       const bool bare = type == Type::kNumber && wanted.type == Type::kBool;
-      tokens_.Fail(part.offset, absl::StrCat("this is ", InWords(type), ", where ", InWords(*wanted.type), " is needed",
-                                             bare ? "; compare it with something" : ""));
+      tokens_.Fail(part.offset, absl::StrCat("this is ", InWords(type), ", where ", InWords(*wanted.type),
+                                             " is needed", bare ? "; compare it with something" : ""));
     }
     if (type == Type::kEnum && wanted.type && *terms_.facts(part.formula).values != *wanted.values)
       tokens_.Fail(part.offset, "this is from another list of names");
@@ -80,11 +80,14 @@ class Parser {
     return {terms_.Add({op, result, 0, Check(left, {operands}), Check(right, {operands})}), left.offset};
   }
 
-  Part Negation(Part part) { return {terms_.Add({Op::kNot, Type::kBool, 0, Check(part, {Type::kBool})}), part.offset}; }
+  Part Negation(Part part) {
+    return {terms_.Add({Op::kNot, Type::kBool, 0, Check(part, {Type::kBool})}), part.offset};
+  }
 
   template <typename Parse>
   Part Nested(Parse parse) {
-    if (++depth_ > kMaxFormulaDepth) throw FormulaError{tokens_.next().offset, OverLimit("levels in an expression", kMaxFormulaDepth)};
+    if (++depth_ > kMaxFormulaDepth)
+      throw FormulaError{tokens_.next().offset, OverLimit("levels in an expression", kMaxFormulaDepth)};
     const Part part = parse();
     --depth_;
     return part;
@@ -102,12 +105,15 @@ class Parser {
     return left;
   }
 
-  Part Not() { return tokens_.TakeIf("not") ? Negation(Nested([&] { return Not(); })) : Comparison(); }
+  Part Not() {
+    return tokens_.TakeIf("not") ? Negation(Nested([&] { return Not(); })) : Comparison();
+  }
 
   Part Comparison() {
     const Part left = Sum();
     constexpr absl::string_view kSigns[] = {"==", "!=", "<", "<=", ">", ">="};
-    const auto sign = std::ranges::find_if(kSigns, [&](absl::string_view each) { return tokens_.TakeIf(each); }) - kSigns;
+    const auto sign =
+        std::ranges::find_if(kSigns, [&](absl::string_view each) { return tokens_.TakeIf(each); }) - kSigns;
     if (sign == std::ssize(kSigns)) return left;
     const Type type = TypeOf(left) == Type::kActors ? Type::kActor : TypeOf(left);
     const Wanted same{type, type == Type::kEnum ? terms_.facts(left.formula).values : nullptr};
@@ -116,9 +122,11 @@ class Parser {
     values_ = outer;
     const bool ordered = type == Type::kNumber || type == Type::kEnum;
     if (type > Type::kActor || (sign > 1 && !ordered) || (type == Type::kBool && TypeOf(right) != type))
-      tokens_.Fail(left.offset, absl::StrCat("this is ", InWords(type), ", and cannot be compared in that way"));
+      tokens_.Fail(left.offset,
+                   absl::StrCat("this is ", InWords(type), ", and cannot be compared in that way"));
     WarnOfHealth(left, right);
-    sim::Term term{sign < 2 ? Op::kEqual : (sign % 2 == 0 ? Op::kLess : Op::kAtMost), Type::kBool, 0, left.formula, Check(right, same)};
+    sim::Term term{sign < 2 ? Op::kEqual : (sign % 2 == 0 ? Op::kLess : Op::kAtMost), Type::kBool, 0,
+                   left.formula, Check(right, same)};
     // Both sides are worked out before they are compared, so only the order of their rolls changes.
     if (sign > 3) std::swap(term.a, term.b);
     const Part result{terms_.Add(term), left.offset};
@@ -141,10 +149,12 @@ class Parser {
   }
 
   Part Product() {
-    constexpr std::pair<absl::string_view, Op> kSigns[] = {{"*", Op::kMultiply}, {"/", Op::kDivide}, {"%", Op::kRemainder}};
+    constexpr std::pair<absl::string_view, Op> kSigns[] = {
+        {"*", Op::kMultiply}, {"/", Op::kDivide}, {"%", Op::kRemainder}};
     Part left = Signed();
     while (true) {
-      const auto* sign = std::ranges::find_if(kSigns, [&](const auto& each) { return tokens_.TakeIf(each.first); });
+      const auto* sign =
+          std::ranges::find_if(kSigns, [&](const auto& each) { return tokens_.TakeIf(each.first); });
       if (sign == std::end(kSigns)) return left;
       left = Join(sign->second, Type::kNumber, Type::kNumber, left, Signed());
     }
@@ -160,7 +170,8 @@ class Parser {
   Part Postfix() {
     const bool adds = tokens_.next().text == "adds";
     Part part = Primary();
-    if (adds && TypeOf(part) == Type::kActors && tokens_.TakeIf(".")) part.formula = AddsOfKind(context_, tokens_.ExpectName("a kind of add"));
+    if (adds && TypeOf(part) == Type::kActors && tokens_.TakeIf("."))
+      part.formula = AddsOfKind(context_, tokens_.ExpectName("a kind of add"));
     while (true) {
       if (tokens_.TakeIf(".")) {
         part.formula = MemberOf(context_, Check(part, {Type::kActor}), tokens_);
@@ -187,7 +198,9 @@ class Parser {
     if (tokens_.TakeIf("(")) return {Call(name), offset};
     if (values_ == nullptr) return {WordFor(context_, vocabulary_, name), offset};
     if (const auto value = std::ranges::find(*values_, name.text); value != values_->end())
-      return {terms_.Add({.type = Type::kEnum, .value = static_cast<float>(value - values_->begin())}, values_), offset};
+      return {
+          terms_.Add({.type = Type::kEnum, .value = static_cast<float>(value - values_->begin())}, values_),
+          offset};
     const std::optional<Formula> word = FindWord(context_, vocabulary_, name);
     if (!word) throw FormulaError{offset, UnknownName("value", name.text, *values_)};
     return {*word, offset};
@@ -196,13 +209,17 @@ class Parser {
   Formula Number(const Token& token) {
     double value = 0;
     if (!absl::SimpleAtod(token.text, &value) || !(value <= kMaxAmount * 1.001))
-      tokens_.Fail(token.offset, absl::StrCat(Quoted(token.text), " is not a number up to ", kMaxAmount, "; write one with no unit"));
+      tokens_.Fail(token.offset, absl::StrCat(Quoted(token.text), " is not a number up to ", kMaxAmount,
+                                              "; write one with no unit"));
     return terms_.Constant(static_cast<float>(value));
   }
 
   // After its opening bracket.
   Formula Call(const Token& name) {
-    const Formula call = name.text == "if" ? Choice() : (name.text == "stacks" ? Stacks() : (name.text == "broken" ? Broken() : Usual(name)));
+    const Formula call =
+        name.text == "if"
+            ? Choice()
+            : (name.text == "stacks" ? Stacks() : (name.text == "broken" ? Broken() : Usual(name)));
     tokens_.Expect(")");
     return call;
   }
@@ -243,7 +260,8 @@ class Parser {
     const bool alone = ahead.Take().kind == Token::Kind::kName && ahead.next().text == ")";
     const Formula holder = alone ? terms_.Actor(Op::kSubject) : Check(Or(), {Type::kActor});
     if (!alone) tokens_.Expect(",");
-    return terms_.Add({Op::kStacks, Type::kNumber, terms_.Add(AurasNamed(context_, tokens_.ExpectName("an aura"))), holder});
+    return terms_.Add({Op::kStacks, Type::kNumber,
+                       terms_.Add(AurasNamed(context_, tokens_.ExpectName("an aura"))), holder});
   }
 
   Formula Broken() {
@@ -262,7 +280,8 @@ class Parser {
 };
 
 // A whole text that is one name needs no quotes, even if the name has a space or a hyphen.
-std::optional<Formula> LoneName(Context& context, const Vocabulary& vocabulary, absl::string_view text, Wanted wanted) {
+std::optional<Formula> LoneName(Context& context, const Vocabulary& vocabulary, absl::string_view text,
+                                Wanted wanted) {
   if (wanted.values != nullptr) return std::nullopt;
   const bool adds = absl::ConsumePrefix(&text, "adds.");
   const Token name{Token::Kind::kName, text};
@@ -278,8 +297,10 @@ Formula ParseFormula(Context& context, const Field& field, const Vocabulary& voc
   context.definition.uses.formulas = true;
   context.terms.mark = field.MarkAt(0);
   try {
-    if (field.tagged()) throw FormulaError{0, BadExpression("YAML takes \"!\" for a tag, and drops it; write \"not\"", text)};
-    if (text.size() > kMaxFormulaBytes) throw FormulaError{0, OverLimit("bytes in an expression", kMaxFormulaBytes)};
+    if (field.tagged())
+      throw FormulaError{0, BadExpression("YAML takes \"!\" for a tag, and drops it; write \"not\"", text)};
+    if (text.size() > kMaxFormulaBytes)
+      throw FormulaError{0, OverLimit("bytes in an expression", kMaxFormulaBytes)};
     if (!context.terms.full() && !context.report.full()) {
       const std::optional<Formula> name = LoneName(context, vocabulary, text, wanted);
       return name ? *name : Parser(context, vocabulary, text).Whole(wanted);

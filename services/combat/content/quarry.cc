@@ -19,7 +19,8 @@ bool AimsAtTarget(const Definition& definition, const sim::Task& task) {
     const sim::Term& place = definition.terms[definition.effects[task.effects.first].where];
     return place.op == sim::Op::kOwnKey && place.index == sim::kTargetKey;
   }
-  if (task.kind != sim::TaskKind::kAttack) return task.kind < sim::TaskKind::kSummon && task.place == sim::kTargetKey;
+  if (task.kind != sim::TaskKind::kAttack)
+    return task.kind < sim::TaskKind::kSummon && task.place == sim::kTargetKey;
   return std::ranges::count(definition.attacks[task.attack].strikes, sim::kTargetKey, &sim::Strike::where) >
          0;
 }
@@ -57,7 +58,8 @@ void NoteQuarry(Context& context, sim::Creature& creature, const std::vector<Mar
     if (task == nullptr) continue;
     if (task->kind == sim::TaskKind::kSet) {
       const sim::Effect& set = definition.effects[task->effects.first];
-      sets_target |= set.manner != sim::Manner::kVariable && set.index == sim::kTargetKey && set.amount != sim::kNone;
+      sets_target |=
+          set.manner != sim::Manner::kVariable && set.index == sim::kTargetKey && set.amount != sim::kNone;
     }
     if (task->kind != sim::TaskKind::kMoveTo || task->place < 0) continue;
     hunted.set(static_cast<size_t>(task->place));

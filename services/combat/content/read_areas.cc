@@ -16,7 +16,9 @@ std::pair<Field, Field> ReadMeasures(const Field& field, const char* first, cons
     Section section(field);
     return {section.Required(first), section.Required(second)};
   }
-  if (const std::vector<Field> both = field.is_list() ? field.List(2) : std::vector<Field>(); both.size() == 2) return {both[0], both[1]};
+  if (const std::vector<Field> both = field.is_list() ? field.List(2) : std::vector<Field>();
+      both.size() == 2)
+    return {both[0], both[1]};
   field.Reject(std::string("must be [") + first + ", " + second + "]");
   return {field.Peek(first), field.Peek(second)};
 }
@@ -48,15 +50,18 @@ sim::Outline ReadOutline(Section& section) {
 // What blasts and areas share.
 void ReadHitting(Context& context, Section& section, sim::Area& area) {
   area.delay = ReadSeconds(context, section.Optional("delay"), {.here = true});
-  if (area.delay != sim::kNone && context.terms[area.delay].op == sim::Op::kConstant && context.terms[area.delay].value == 0)
+  if (area.delay != sim::kNone && context.terms[area.delay].op == sim::Op::kConstant &&
+      context.terms[area.delay].value == 0)
     area.delay = sim::kNone;
   area.cues = context.ReadCues(section.Optional("cues"));
   area.tags = context.GiveTags(section.Optional("tags"));
   area.dodgeable = section.Optional("dodgeable").Bool(true);
   area.detached = section.Optional("detached").Bool();
   const std::string hints[] = {"ignore", "avoid", "stack", "spread", "soak"};  // In the order of AreaHint.
-  if (const int32_t hint = section.Optional("bots").Choice("hint", hints); hint >= 0) area.hint = static_cast<v1::AreaHint>(hint);
-  area.effects = ReadEffects(context, section.Optional("do"), {{.here = true, .hits = true}, area.name, area.cues, area.tags});
+  if (const int32_t hint = section.Optional("bots").Choice("hint", hints); hint >= 0)
+    area.hint = static_cast<v1::AreaHint>(hint);
+  area.effects = ReadEffects(context, section.Optional("do"),
+                             {{.here = true, .hits = true}, area.name, area.cues, area.tags});
 }
 
 void ReadChanges(Context& context, Section& section, sim::Area& area) {
@@ -77,7 +82,8 @@ void ReadChanges(Context& context, Section& section, sim::Area& area) {
   area.follows = follows.Bool();
   area.blocks_sight = blocks_sight.Bool();
   context.definition.uses.screens |= area.blocks_sight;
-  if (area.along >= 0 && !context.definition.points[area.along].is_list) along.Reject("must be a list of points");
+  if (area.along >= 0 && !context.definition.points[area.along].is_list)
+    along.Reject("must be a list of points");
   if (area.follows) speed.Reject(R"(cannot be given with "follows")");
   if (seconds.present() || along.present()) return;
   for (const Field* lasting : {&every, &grow_to, &turn_rate, &speed, &blocks_sight})
@@ -92,18 +98,22 @@ sim::Area ReadArea(Context& context, const std::string& name, const Field& field
   if (const Field offset = section.Optional("offset"); offset.present()) area.offset = offset.Point();
   ReadChanges(context, section, area);
   area.max_hits = static_cast<int32_t>(section.Optional("max_hits").Integer(1, kMaxCount, 0));
-  area.affects = ReadFormula(context, section.Optional("affects"), {.here = true, .measures_from_here = true}, {sim::Type::kActors});
+  area.affects = ReadFormula(context, section.Optional("affects"), {.here = true, .measures_from_here = true},
+                             {sim::Type::kActors});
   ReadHitting(context, section, area);
-  area.on_pulse = ReadEffects(context, section.Optional("on_pulse"), {{.here = true, .hits = true}, area.name, area.cues, area.tags});
+  area.on_pulse = ReadEffects(context, section.Optional("on_pulse"),
+                              {{.here = true, .hits = true}, area.name, area.cues, area.tags});
   return area;
 }
 
 sim::Area ReadBlast(Context& context, const std::string& name, const Field& field) {
   Section section(field);
   sim::Area blast{.name = context.Intern(name), .line = field.mark().line};
-  blast.damage = ReadAmount(context, field.Peek("do").present() ? section.Optional("damage") : section.Required("damage"), {});
+  blast.damage = ReadAmount(
+      context, field.Peek("do").present() ? section.Optional("damage") : section.Required("damage"), {});
   blast.falloff.minimum_damage = section.Optional("minimum_damage").Number(0, kMaxAmount);
-  blast.outline.radius = blast.falloff.radius = section.Required("radius").Positive(kMaxCoordinate, kMaxCoordinate);
+  blast.outline.radius = blast.falloff.radius =
+      section.Required("radius").Positive(kMaxCoordinate, kMaxCoordinate);
   blast.falloff.inner_radius = section.Optional("inner_radius").Number(0, blast.falloff.radius);
   blast.falloff.exponent = section.Optional("falloff").Number(0, kMaxFalloff, 1);
   blast.scaled = section.Optional("scaled").Bool(true);
@@ -123,8 +133,10 @@ void DeclareAreas(Context& context, const Field& blasts, const Field& areas) {
 }
 
 void ReadAreas(Context& context, const Field& blasts, const Field& areas) {
-  for (const auto& [name, entry] : blasts.Table()) context.definition.areas.push_back(ReadBlast(context, name, entry));
-  for (const auto& [name, entry] : areas.Table()) context.definition.areas.push_back(ReadArea(context, name, entry));
+  for (const auto& [name, entry] : blasts.Table())
+    context.definition.areas.push_back(ReadBlast(context, name, entry));
+  for (const auto& [name, entry] : areas.Table())
+    context.definition.areas.push_back(ReadArea(context, name, entry));
 }
 
 }  // namespace lairkeep::combat::content

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "combat/content/readers.h"
 #include "combat/content/read_effects.h"
+#include "combat/content/readers.h"
 #include "combat/sim/limits.h"
 
 namespace lairkeep::combat::content {
@@ -24,12 +24,15 @@ sim::Strike ReadHit(Context& context, const Field& field, const Owner& attack) {
   Section section(field);
   const int32_t box = context.hit_boxes.Find(section.Required("box"));
   const auto [from_tick, to_tick] = ReadWindow(section, attack.ticks);
-  const bool has_effects = field.Peek("do").present() || (box >= 0 && context.definition.hit_boxes[box].effects.count > 0);
-  return {.from_tick = from_tick,
-          .to_tick = to_tick,
-          .box = box,
-          .damage = ReadAmount(context, has_effects ? section.Optional("damage") : section.Required("damage"), {}),
-          .effects = ReadEffects(context, section.Optional("do"), {{}, attack.name, attack.cues, attack.tags})};
+  const bool has_effects =
+      field.Peek("do").present() || (box >= 0 && context.definition.hit_boxes[box].effects.count > 0);
+  return {
+      .from_tick = from_tick,
+      .to_tick = to_tick,
+      .box = box,
+      .damage =
+          ReadAmount(context, has_effects ? section.Optional("damage") : section.Required("damage"), {}),
+      .effects = ReadEffects(context, section.Optional("do"), {{}, attack.name, attack.cues, attack.tags})};
 }
 
 sim::Strike ReadTimedBlast(Context& context, const Field& field, int32_t length) {
@@ -91,7 +94,8 @@ void ReadHitBoxes(Context& context, const Field& field) {
     capsule.radius = section.Required("radius").Positive(kMaxCoordinate);
     const float reach = std::max(Length(capsule.start), Length(capsule.end)) + capsule.radius;
     const Texts label = context.Intern(name);
-    context.definition.hit_boxes.push_back({label, capsule, reach, ReadEffects(context, section.Optional("do"), {.name = label})});
+    context.definition.hit_boxes.push_back(
+        {label, capsule, reach, ReadEffects(context, section.Optional("do"), {.name = label})});
   }
 }
 

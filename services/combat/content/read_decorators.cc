@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "combat/content/errors.h"
-#include "combat/content/read_tree.h"
 #include "combat/content/read_formulas.h"
+#include "combat/content/read_tree.h"
 #include "combat/sim/limits.h"
 #include "combat/sim/portable_math.h"
 

@@ -14,7 +14,8 @@ using sim::Type;
 using sim::Verb;
 
 // Returns its slot.
-int32_t DeclareName(Context& context, const std::string& name, Type type, const Field& field, Vocabulary& vocabulary) {
+int32_t DeclareName(Context& context, const std::string& name, Type type, const Field& field,
+                    Vocabulary& vocabulary) {
   if (type == Type::kEnum || type == Type::kPoints) {
     field.Reject(absl::StrCat("must be an actor, a place, a number, or true or false, not ", InWords(type)));
     type = Type::kNumber;
@@ -27,7 +28,8 @@ int32_t DeclareName(Context& context, const std::string& name, Type type, const 
   return static_cast<int32_t>(vocabulary.names.size() - 1);
 }
 
-void ReadLet(Context& context, const Field& value, Vocabulary& vocabulary, std::vector<sim::Effect>& effects) {
+void ReadLet(Context& context, const Field& value, Vocabulary& vocabulary,
+             std::vector<sim::Effect>& effects) {
   for (const auto& [name, entry] : value.Table()) {
     CheckNameIsFree(context, name, entry);
     sim::Effect effect{.verb = Verb::kLet, .line = entry.mark().line};
@@ -47,7 +49,8 @@ void ReadEach(Context& context, const Field& value, Section& section, Owner owne
   effect.index = DeclareName(context, "index", Type::kNumber, value, owner.vocabulary);
   if (const Field as = section.Optional("as"); as.present()) {
     CheckNameIsFree(context, as.Name(), as);
-    effect.entry_name = DeclareName(context, as.Name(), type == Type::kPoints ? Type::kPlace : type, as, owner.vocabulary);
+    effect.entry_name =
+        DeclareName(context, as.Name(), type == Type::kPoints ? Type::kPlace : type, as, owner.vocabulary);
   }
   effect.body = ReadEffects(context, section.Required("do"), std::move(owner));
 }
@@ -64,14 +67,16 @@ void ReadTiming(Context& context, Section& section, const Owner& owner, sim::Eff
 }
 
 bool ActsOnAnActor(Verb verb) {
-  constexpr Verb kOthers[] = {Verb::kArea, Verb::kSummon, Verb::kSet, Verb::kCue, Verb::kPhase, Verb::kEndFight, Verb::kEach};
+  constexpr Verb kOthers[] = {Verb::kArea,  Verb::kSummon,   Verb::kSet, Verb::kCue,
+                              Verb::kPhase, Verb::kEndFight, Verb::kEach};
   return std::ranges::count(kOthers, verb) == 0;
 }
 
 void ReadEffect(Context& context, const Field& field, Owner& owner, std::vector<sim::Effect>& effects) {
   // In the order of Verb.
-  const std::string verbs[] = {"damage", "heal",    "revive", "apply",     "remove", "area",  "move",      "threat", "summon",
-                               "despawn", "set", "interrupt", "cue", "phase", "end_fight", "let", "each"};
+  const std::string verbs[] = {"damage", "heal",   "revive",    "apply",   "remove", "area",
+                               "move",   "threat", "summon",    "despawn", "set",    "interrupt",
+                               "cue",    "phase",  "end_fight", "let",     "each"};
   Section section(field);
   const auto [word, value] = section.OneOf(verbs);
   const auto verb = static_cast<Verb>(word);
@@ -84,10 +89,12 @@ void ReadEffect(Context& context, const Field& field, Owner& owner, std::vector<
     effect.who = ReadFormula(context, section.Optional("who"), owner.vocabulary, {Type::kActors});
     if (effect.who == sim::kNone && ActsOnAnActor(verb)) effect.who = context.terms.Actor(sim::Op::kSubject);
     own.vocabulary.it = effect.who != sim::kNone;
-    if (const Field dodgeable = section.Optional("dodgeable"); dodgeable.present()) effect.dodgeable = dodgeable.Bool();
+    if (const Field dodgeable = section.Optional("dodgeable"); dodgeable.present())
+      effect.dodgeable = dodgeable.Bool();
   }
   effect.condition = ReadFormula(context, section.Optional("if"), own.vocabulary, {Type::kBool});
-  verb == Verb::kEach ? ReadEach(context, value, section, own, effect) : ReadVerb(context, value, section, own, effect);
+  verb == Verb::kEach ? ReadEach(context, value, section, own, effect)
+                      : ReadVerb(context, value, section, own, effect);
   effects.push_back(effect);
 }
 
@@ -97,8 +104,10 @@ sim::EffectList ReadEffects(Context& context, const Field& field, Owner owner) {
   std::vector<sim::Effect> effects;
   if (field.is_map()) field.Reject("must be a list of effects, each starting with a dash");
   for (const Field& entry : field.is_map() ? std::vector<Field>() : field.List(kMaxListEntries)) {
-    if (++context.effect_count == kMaxEffects + 1) context.report.Error(entry.mark(), OverLimit("effects", kMaxEffects));
-    if (context.effect_count <= kMaxEffects && !context.terms.full()) ReadEffect(context, entry, owner, effects);
+    if (++context.effect_count == kMaxEffects + 1)
+      context.report.Error(entry.mark(), OverLimit("effects", kMaxEffects));
+    if (context.effect_count <= kMaxEffects && !context.terms.full())
+      ReadEffect(context, entry, owner, effects);
   }
   std::vector<sim::Effect>& all = context.definition.effects;
   context.definition.uses.formulas |= !effects.empty();

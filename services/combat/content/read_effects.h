@@ -5,8 +5,8 @@
 
 namespace lairkeep::combat::content {
 
-// What a list belongs to. Its damage and healing have that owner's name, cues and tags, unless they give their
-// own.
+// What a list belongs to. Its damage and healing have that owner's name, cues and tags, unless they give
+// their own.
 struct Owner {
   Vocabulary vocabulary;
   Texts name;
@@ -19,7 +19,8 @@ sim::EffectList ReadEffects(Context& context, const Field& field, Owner owner);
 
 // read_verbs.cc. Fills in what is particular to effect.verb. `value` is the verb's own, and `section` has the
 // keys beside it.
-void ReadVerb(Context& context, const Field& value, Section& section, const Owner& owner, sim::Effect& effect);
+void ReadVerb(Context& context, const Field& value, Section& section, const Owner& owner,
+              sim::Effect& effect);
 
 // For the tree's tasks too.
 void ReadSummon(Context& context, const Field& value, const Vocabulary& vocabulary, sim::Effect& effect);

@@ -26,12 +26,14 @@ bool LooksLikeARange(absl::string_view text) {
 
 // `plain` reads a number that is written out.
 template <typename Plain>
-Formula ReadQuantity(Context& context, const Field& field, const Vocabulary& vocabulary, bool whole, Plain plain) {
+Formula ReadQuantity(Context& context, const Field& field, const Vocabulary& vocabulary, bool whole,
+                     Plain plain) {
   Terms& terms = context.terms;
   if (!field.present()) return sim::kNone;
   terms.mark = field.mark();
   const auto read_end = [&](const Field& end) {
-    if (end.is_scalar() && !IsPlainNumber(end)) return ParseFormula(context, end, vocabulary, {Type::kNumber});
+    if (end.is_scalar() && !IsPlainNumber(end))
+      return ParseFormula(context, end, vocabulary, {Type::kNumber});
     return terms.Constant(plain(end));
   };
   if (field.is_list() || LooksLikeARange(field.scalar())) {
@@ -44,7 +46,8 @@ Formula ReadQuantity(Context& context, const Field& field, const Vocabulary& voc
   const Formula low = read_end(range.Required("min"));
   const Field max = range.Required("max");
   Formula high = read_end(max);
-  if (terms[low].op == Op::kConstant && terms[high].op == Op::kConstant && terms[high].value < terms[low].value)
+  if (terms[low].op == Op::kConstant && terms[high].op == Op::kConstant &&
+      terms[high].value < terms[low].value)
     max.Reject(R"(must be at least "min")");
   if (whole) high = terms.Add({Op::kAdd, Type::kNumber, 0, high, terms.Constant(1)});
   return terms.Add({Op::kRandom, Type::kNumber, 0, low, high});
@@ -71,19 +74,25 @@ bool IsPlainNumber(const Field& field) {
   if (double number = 0; absl::SimpleAtod(text, &number)) return true;
   const size_t first = text.find_first_not_of("+-.");
   if (first == absl::string_view::npos) return true;
-  return absl::ascii_isdigit(text[first]) && text.find_first_of("+-*/(<>=", first) == absl::string_view::npos && !absl::StrContains(text, " % ");
+  return absl::ascii_isdigit(text[first]) &&
+         text.find_first_of("+-*/(<>=", first) == absl::string_view::npos && !absl::StrContains(text, " % ");
 }
 
-Formula ReadNumber(Context& context, const Field& field, const Vocabulary& vocabulary, float low, float high) {
-  return ReadQuantity(context, field, vocabulary, false, [&](const Field& plain) { return plain.Number(low, high); });
+Formula ReadNumber(Context& context, const Field& field, const Vocabulary& vocabulary, float low,
+                   float high) {
+  return ReadQuantity(context, field, vocabulary, false,
+                      [&](const Field& plain) { return plain.Number(low, high); });
 }
 
 Formula ReadAmount(Context& context, const Field& field, const Vocabulary& vocabulary) {
   return ReadNumber(context, field, vocabulary, 0, kMaxAmount);
 }
 
-Formula ReadCount(Context& context, const Field& field, const Vocabulary& vocabulary, int32_t least, int32_t most) {
-  return ReadQuantity(context, field, vocabulary, true, [&](const Field& plain) { return static_cast<float>(plain.Integer(least, most, least)); });
+Formula ReadCount(Context& context, const Field& field, const Vocabulary& vocabulary, int32_t least,
+                  int32_t most) {
+  return ReadQuantity(context, field, vocabulary, true, [&](const Field& plain) {
+    return static_cast<float>(plain.Integer(least, most, least));
+  });
 }
 
 Formula ReadSeconds(Context& context, const Field& field, const Vocabulary& vocabulary) {
@@ -91,27 +100,33 @@ Formula ReadSeconds(Context& context, const Field& field, const Vocabulary& voca
 }
 
 Formula ReadPositiveSeconds(Context& context, const Field& field, const Vocabulary& vocabulary) {
-  return ReadQuantity(context, field, vocabulary, false, [](const Field& plain) { return plain.Positive(kMaxSeconds); });
+  return ReadQuantity(context, field, vocabulary, false,
+                      [](const Field& plain) { return plain.Positive(kMaxSeconds); });
 }
 
 Formula ReadFormula(Context& context, const Field& field, const Vocabulary& vocabulary, Wanted wanted) {
   if (!field.present()) return sim::kNone;
   if (field.is_scalar()) return ParseFormula(context, field, vocabulary, wanted);
-  if (!wanted.type && field.Peek("min").present()) return ReadNumber(context, field, vocabulary, -kMaxAmount, kMaxAmount);
+  if (!wanted.type && field.Peek("min").present())
+    return ReadNumber(context, field, vocabulary, -kMaxAmount, kMaxAmount);
   const bool takes_actors = !wanted.type || *wanted.type >= Type::kActor;
   if (takes_actors && field.is_map()) return ReadSelector(context, field, vocabulary);
   Formula joined = sim::kNone;
   if (!takes_actors || !field.is_list()) {
     field.Reject(absl::StrCat("must be an expression", takes_actors ? " or a selector" : ""));
-  } else if (const std::vector<Field> entries = field.OneOrMore(kMaxNames * 2); !entries.empty() && entries[0].is_scalar() && IsPlainNumber(entries[0])) {
+  } else if (const std::vector<Field> entries = field.OneOrMore(kMaxNames * 2);
+             !entries.empty() && entries[0].is_scalar() && IsPlainNumber(entries[0])) {
     field.Reject(R"(cannot be coordinates; name them under "points")");
   } else {
     for (const Field& entry : entries) {
       const Formula actors = ReadFormula(context, entry, vocabulary, {Type::kActors});
-      joined = joined == sim::kNone ? actors : context.terms.Add({Op::kUnion, Type::kActors, 0, joined, actors});
+      joined =
+          joined == sim::kNone ? actors : context.terms.Add({Op::kUnion, Type::kActors, 0, joined, actors});
     }
   }
-  return joined != sim::kNone ? joined : context.terms.Add({.type = wanted.type.value_or(Type::kActor)}, wanted.values);
+  return joined != sim::kNone
+             ? joined
+             : context.terms.Add({.type = wanted.type.value_or(Type::kActor)}, wanted.values);
 }
 
 Formula ReadSelector(Context& context, const Field& field, const Vocabulary& vocabulary) {
@@ -129,9 +144,11 @@ Formula ReadSelector(Context& context, const Field& field, const Vocabulary& voc
   selector.except = ReadFormula(context, section.Optional("except"), vocabulary, {Type::kActors});
   for (const Field& entry : section.Optional("class").OneOrMore(kMaxListEntries)) {
     if (!selector.classes) selector.classes.emplace();
-    if (const int32_t index = entry.Choice("class", context.class_names); index >= 0) selector.classes->set(static_cast<size_t>(index));
+    if (const int32_t index = entry.Choice("class", context.class_names); index >= 0)
+      selector.classes->set(static_cast<size_t>(index));
   }
-  if (const Field in_sight = section.Optional("in_sight"); in_sight.present()) selector.in_sight = in_sight.Bool();
+  if (const Field in_sight = section.Optional("in_sight"); in_sight.present())
+    selector.in_sight = in_sight.Bool();
   selector.dead = section.Optional("dead").Bool();
   Vocabulary inner = vocabulary;
   inner.it = true;
@@ -145,7 +162,8 @@ Formula ReadSelector(Context& context, const Field& field, const Vocabulary& voc
                         selector.order == sim::Order::kNearest || selector.order == sim::Order::kFarthest;
   terms.mark = field.mark();
   if (measures && selector.of == sim::kNone)
-    selector.of = vocabulary.measures_from_here ? terms.Add({Op::kHere, Type::kPlace}) : terms.Actor(Op::kSelf);
+    selector.of =
+        vocabulary.measures_from_here ? terms.Add({Op::kHere, Type::kPlace}) : terms.Actor(Op::kSelf);
   return terms.Add(selector);
 }
 
@@ -154,7 +172,8 @@ int32_t ReadAuraSet(Context& context, const Field& field) {
   sim::AuraSet auras;
   for (const Field& entry : field.OneOrMore(kMaxListEntries)) {
     try {
-      if (const std::string name = entry.Name(); !name.empty() && !context.report.full()) auras |= AurasNamed(context, {Token::Kind::kName, name});
+      if (const std::string name = entry.Name(); !name.empty() && !context.report.full())
+        auras |= AurasNamed(context, {Token::Kind::kName, name});
     } catch (const FormulaError& error) {
       context.report.Error(entry.mark(), error.message);
     }
@@ -164,15 +183,21 @@ int32_t ReadAuraSet(Context& context, const Field& field) {
 
 Formula ForbidRolls(Context& context, const Field& field, Formula formula) {
   if (formula != sim::kNone && context.terms.facts(formula).rolls)
-    field.Reject("cannot be random, as it is asked again and again; have an effect `set` a key or variable, and read that");
+    field.Reject(
+        "cannot be random, as it is asked again and again; have an effect `set` a key or variable, and read "
+        "that");
   return formula;
 }
 
 sim::Place ReadPlace(Context& context, const Field& field, sim::Place fallback) {
   if (!field.present()) return fallback;
-  if (field.scalar() == "self" || field.scalar() == "home") return field.scalar() == "self" ? sim::kSelf : sim::kHome;
-  const auto key = static_cast<sim::Place>(std::ranges::find(context.key_names, field.scalar()) - context.key_names.begin());
-  if (field.is_scalar() && key < std::ssize(context.key_names) && context.definition.keys[key].type == sim::KeyType::kActor) return key;
+  if (field.scalar() == "self" || field.scalar() == "home")
+    return field.scalar() == "self" ? sim::kSelf : sim::kHome;
+  const auto key = static_cast<sim::Place>(std::ranges::find(context.key_names, field.scalar()) -
+                                           context.key_names.begin());
+  if (field.is_scalar() && key < std::ssize(context.key_names) &&
+      context.definition.keys[key].type == sim::KeyType::kActor)
+    return key;
   return sim::PlaceOf(ForbidRolls(context, field, ReadFormula(context, field, {}, {Type::kPlace})));
 }
 

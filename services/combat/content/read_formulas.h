@@ -6,9 +6,11 @@
 namespace lairkeep::combat::content {
 
 // The limits are checked for a plain number. An expression's result is held within them when it runs.
-sim::Formula ReadNumber(Context& context, const Field& field, const Vocabulary& vocabulary, float low, float high);
+sim::Formula ReadNumber(Context& context, const Field& field, const Vocabulary& vocabulary, float low,
+                        float high);
 sim::Formula ReadAmount(Context& context, const Field& field, const Vocabulary& vocabulary);
-sim::Formula ReadCount(Context& context, const Field& field, const Vocabulary& vocabulary, int32_t least, int32_t most = kMaxCount);
+sim::Formula ReadCount(Context& context, const Field& field, const Vocabulary& vocabulary, int32_t least,
+                       int32_t most = kMaxCount);
 sim::Formula ReadSeconds(Context& context, const Field& field, const Vocabulary& vocabulary);
 sim::Formula ReadPositiveSeconds(Context& context, const Field& field, const Vocabulary& vocabulary);
 

@@ -40,8 +40,10 @@ sim::Drop ReadDrop(Context& context, const Field& field, bool weighted) {
 
 sim::LootTable ReadLootTable(Context& context, Section& section) {
   sim::LootTable table;
-  for (const Field& drop : section.Optional("guaranteed").List(kMaxListEntries)) table.guaranteed.push_back(ReadDrop(context, drop, false));
-  for (const Field& drop : section.Optional("weighted").List(kMaxListEntries)) table.weighted.push_back(ReadDrop(context, drop, true));
+  for (const Field& drop : section.Optional("guaranteed").List(kMaxListEntries))
+    table.guaranteed.push_back(ReadDrop(context, drop, false));
+  for (const Field& drop : section.Optional("weighted").List(kMaxListEntries))
+    table.weighted.push_back(ReadDrop(context, drop, true));
   table.rolls = static_cast<int32_t>(section.Optional("rolls").Integer(0, kMaxLootRolls, 1));
   return table;
 }

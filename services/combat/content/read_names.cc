@@ -30,8 +30,10 @@ void CheckNameIsFree(Context& context, const std::string& name, const Field& fie
   const auto among = [&](std::span<const std::string> names) { return std::ranges::count(names, name) > 0; };
   if (IsReserved(name)) {
     field.Reject(absl::StrCat("cannot be declared, as ", Quoted(name), " is built in"));
-  } else if (among(context.key_names) || among(context.variables.all()) || among(context.points.all()) || among(context.selectors.all())) {
-    field.Reject(absl::StrCat("cannot be declared, as ", Quoted(name), " is already a key, variable, point or selector"));
+  } else if (among(context.key_names) || among(context.variables.all()) || among(context.points.all()) ||
+             among(context.selectors.all())) {
+    field.Reject(absl::StrCat("cannot be declared, as ", Quoted(name),
+                              " is already a key, variable, point or selector"));
   }
   context.definition.uses.formulas = true;
 }
@@ -41,7 +43,8 @@ void ReadPoints(Context& context, const Field& field) {
     CheckNameIsFree(context, name, entry);
     const std::vector<Field> entries = entry.is_list() ? entry.List(kMaxListEntries) : std::vector<Field>();
     sim::NamedPoints named{name, !entries.empty() && entries.front().is_list()};
-    for (const Field& point : named.is_list ? entries : std::vector{entry}) named.points.push_back(point.Point());
+    for (const Field& point : named.is_list ? entries : std::vector{entry})
+      named.points.push_back(point.Point());
     context.definition.points.push_back(std::move(named));
     context.points.Declare(name, entry.mark());
   }
@@ -59,7 +62,8 @@ void ReadVariables(Context& context, const Field& field) {
 void ReadSelectors(Context& context, const Field& field) {
   for (const auto& [name, entry] : field.Table()) {
     CheckNameIsFree(context, name, entry);
-    context.selector_formulas.push_back(ReadFormula(context, entry, {.source = true, .here = true}, {sim::Type::kActors}));
+    context.selector_formulas.push_back(
+        ReadFormula(context, entry, {.source = true, .here = true}, {sim::Type::kActors}));
     context.selectors.Declare(name, entry.mark());
   }
 }

@@ -10,7 +10,8 @@ namespace lairkeep::combat::content {
 void DeclarePhases(Context& context, const Field& field) {
   std::vector<sim::Key>& keys = context.definition.keys;
   keys = {{"target", sim::KeyType::kActor}, {"phase", sim::KeyType::kEnum, {"start"}}, {"health"}};
-  for (const Field& entry : field.List(kMaxListEntries)) AddUnique(keys[sim::kPhaseKey].values, entry.Peek("name").Name(), entry.Peek("name"));
+  for (const Field& entry : field.List(kMaxListEntries))
+    AddUnique(keys[sim::kPhaseKey].values, entry.Peek("name").Name(), entry.Peek("name"));
 }
 
 void ReadPhases(Context& context, const Field& field) {
@@ -30,22 +31,28 @@ void ReadPhases(Context& context, const Field& field) {
     phase.pause = ReadInterlude(context, section.Optional("pause"), name);
     phase.effects = ReadEffects(context, section.Optional("do"), {.name = phase.name});
     const sim::Phase& before = definition.phases.back();
-    if (before.health > 0 && phase.health >= before.health) health.Reject("must be lower than that of the phase before");
-    if (phase.after_ticks > 0 && phase.after_ticks <= before.after_ticks) after.Reject("must be later than that of the phase before");
+    if (before.health > 0 && phase.health >= before.health)
+      health.Reject("must be lower than that of the phase before");
+    if (phase.after_ticks > 0 && phase.after_ticks <= before.after_ticks)
+      after.Reject("must be later than that of the phase before");
     definition.phases.push_back(phase);
     if (!health.present()) {
       if (after.present()) timed.emplace_back(name, entry.mark());
       continue;
     }
-    for (const auto& [skipped, mark] : std::exchange(timed, {})) context.report.Warn(mark, MayBeSkipped(skipped, name));
+    for (const auto& [skipped, mark] : std::exchange(timed, {}))
+      context.report.Warn(mark, MayBeSkipped(skipped, name));
   }
 }
 
 void CheckPhases(Context& context, const Field& field) {
   int32_t phase = 0;
   for (const Field& entry : field.List(kMaxListEntries)) {
-    if (!context.phases_entered.contains(++phase) && !entry.Peek("at_health").present() && !entry.Peek("after").present())
-      context.report.Error(entry.mark(), MissingKey("a phase", R"("at_health" or "after", unless a "phase" effect goes to it)"));
+    if (!context.phases_entered.contains(++phase) && !entry.Peek("at_health").present() &&
+        !entry.Peek("after").present())
+      context.report.Error(
+          entry.mark(),
+          MissingKey("a phase", R"("at_health" or "after", unless a "phase" effect goes to it)"));
   }
 }
 

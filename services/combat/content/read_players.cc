@@ -14,11 +14,13 @@ constexpr sim::Shape kPlayerShape{34, 88};
 void ReadAbility(Context& context, Section& section, const Owner& owner, sim::Ability& ability) {
   const Field condition = section.Optional("if");
   ability.tags = owner.tags;
-  ability.condition = ForbidRolls(context, condition, ReadFormula(context, condition, {}, {sim::Type::kBool}));
+  ability.condition =
+      ForbidRolls(context, condition, ReadFormula(context, condition, {}, {sim::Type::kBool}));
   ability.effects = ReadEffects(context, section.Optional("do"), owner);
   const auto effects = context.definition.EffectsOf(ability.effects);
   ability.on_dead = std::ranges::count(effects, sim::Verb::kRevive, &sim::Effect::verb) > 0;
-  ability.on_living = !ability.on_dead || std::ranges::count(effects, sim::Verb::kHeal, &sim::Effect::verb) > 0;
+  ability.on_living =
+      !ability.on_dead || std::ranges::count(effects, sim::Verb::kHeal, &sim::Effect::verb) > 0;
 }
 
 void ReadOwnCooldown(Context& context, const Field& field, Texts name, sim::Ability& ability) {
@@ -36,15 +38,23 @@ int32_t ReadPlayerAttack(Context& context, const std::string& name, const Field&
   sim::PlayerAttack attack;
   attack.name = context.Intern(name);
   const std::string targets[] = {"enemies", "allies", "self"};  // In the order of AttackTargets.
-  attack.targets = static_cast<v1::AttackTargets>(std::max(section.Optional("targets").Choice("kind of target", targets), 0));
+  attack.targets = static_cast<v1::AttackTargets>(
+      std::max(section.Optional("targets").Choice("kind of target", targets), 0));
   const Field damage = field.Peek("do").present() ? section.Optional("damage") : section.Required("damage");
-  for (const Field& step : damage.Amounts(kMaxHitsPerAttack)) attack.damage.push_back(ReadAmount(context, step, {}));
-  if (attack.targets != v1::ATTACK_TARGETS_UNSPECIFIED) damage.Reject(R"(is for enemies; to hurt a player, write it in "do")");
-  attack.reach = (attack.targets == v1::ATTACK_TARGETS_SELF ? section.Optional("reach") : section.Required("reach")).Number(0, kMaxCoordinate);
+  for (const Field& step : damage.Amounts(kMaxHitsPerAttack))
+    attack.damage.push_back(ReadAmount(context, step, {}));
+  if (attack.targets != v1::ATTACK_TARGETS_UNSPECIFIED)
+    damage.Reject(R"(is for enemies; to hurt a player, write it in "do")");
+  attack.reach =
+      (attack.targets == v1::ATTACK_TARGETS_SELF ? section.Optional("reach") : section.Required("reach"))
+          .Number(0, kMaxCoordinate);
   attack.recovery_ticks = section.Required("recovery").PositiveTicks(kMaxSeconds);
   attack.chain_ticks = section.Optional("chain_window").Ticks(1);
   attack.cues = context.ReadCues(section.Optional("cues"));
-  ReadAbility(context, section, {{}, attack.name, attack.cues, context.GiveTags(section.Optional("tags")), attack.recovery_ticks}, attack);
+  ReadAbility(
+      context, section,
+      {{}, attack.name, attack.cues, context.GiveTags(section.Optional("tags")), attack.recovery_ticks},
+      attack);
   ReadOwnCooldown(context, section.Optional("cooldown"), attack.name, attack);
   std::vector<sim::PlayerAttack>& attacks = context.definition.players.attacks;
   attacks.push_back(std::move(attack));
@@ -55,7 +65,8 @@ sim::Item ReadItem(Context& context, const std::string& name, const Field& field
   Section section(field);
   sim::Item item;
   item.name = context.Intern(name);
-  item.heal = ReadAmount(context, field.Peek("do").present() ? section.Optional("heal") : section.Required("heal"), {});
+  item.heal = ReadAmount(
+      context, field.Peek("do").present() ? section.Optional("heal") : section.Required("heal"), {});
   item.cooldown_ticks = section.Optional("cooldown").Ticks();
   const std::string targets[] = {"self", "allies"};
   item.on_allies = section.Optional("targets").Choice("kind of target", targets) == 1;
@@ -85,22 +96,27 @@ v1::Role UsualRole(const Definition& definition, const sim::PlayerClass& player_
 }
 
 // A list chooses among the shared attacks. A map gives the class its own, ahead of all the shared ones.
-void ReadClassAttacks(Context& context, const Field& field, const std::vector<std::string>& shared, sim::PlayerClass& player_class) {
+void ReadClassAttacks(Context& context, const Field& field, const std::vector<std::string>& shared,
+                      sim::PlayerClass& player_class) {
   if (field.is_list()) {
     player_class.attacks.clear();
     for (const Field& name : field.List(kMaxListEntries)) {
-      if (const int32_t index = name.Choice("shared attack", shared); index >= 0) player_class.attacks.push_back(index);
+      if (const int32_t index = name.Choice("shared attack", shared); index >= 0)
+        player_class.attacks.push_back(index);
     }
     return;
   }
   ptrdiff_t own = 0;
   for (const auto& [name, attack] : field.Table()) {
-    if (const auto replaced = std::ranges::find(shared, name); replaced != shared.end()) std::erase(player_class.attacks, replaced - shared.begin());
-    player_class.attacks.insert(player_class.attacks.begin() + own++, ReadPlayerAttack(context, name, attack));
+    if (const auto replaced = std::ranges::find(shared, name); replaced != shared.end())
+      std::erase(player_class.attacks, replaced - shared.begin());
+    player_class.attacks.insert(player_class.attacks.begin() + own++,
+                                ReadPlayerAttack(context, name, attack));
   }
 }
 
-sim::PlayerClass ReadClass(Context& context, const std::string& name, const Field& field, const std::vector<std::string>& shared) {
+sim::PlayerClass ReadClass(Context& context, const std::string& name, const Field& field,
+                           const std::vector<std::string>& shared) {
   Section section(field);
   sim::PlayerClass player_class = context.definition.players.plain;
   player_class.name = context.Intern(name);
@@ -135,8 +151,10 @@ void ReadPlayers(Context& context, const Field& field) {
     rules.plain.attacks.push_back(ReadPlayerAttack(context, name, attack));
     shared.push_back(name);
   }
-  for (const auto& [name, item] : section.Optional("items").Table()) rules.items.push_back(ReadItem(context, name, item));
-  for (const auto& [name, entry] : section.Optional("classes").Table()) rules.classes.push_back(ReadClass(context, name, entry, shared));
+  for (const auto& [name, item] : section.Optional("items").Table())
+    rules.items.push_back(ReadItem(context, name, item));
+  for (const auto& [name, entry] : section.Optional("classes").Table())
+    rules.classes.push_back(ReadClass(context, name, entry, shared));
 }
 
 }  // namespace lairkeep::combat::content

@@ -1,8 +1,8 @@
 // What runs beside a node while it is active.
 #include <algorithm>
 
-#include "combat/content/read_tree.h"
 #include "combat/content/read_formulas.h"
+#include "combat/content/read_tree.h"
 #include "combat/sim/limits.h"
 
 namespace lairkeep::combat::content {

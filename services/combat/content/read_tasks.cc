@@ -1,6 +1,6 @@
 // The leaves of a tree.
-#include "combat/content/read_tree.h"
 #include "combat/content/read_effects.h"
+#include "combat/content/read_tree.h"
 #include "combat/sim/limits.h"
 
 namespace lairkeep::combat::content {
@@ -39,7 +39,8 @@ std::string ReadInstantTask(Context& context, const Field& field, sim::Task& tas
   definition.effects.push_back(effect);
   if (summons) return effect.index <= 0 ? "" : context.adds.name(effect.index - 1);
   if (effect.index < 0) return "";
-  return effect.manner == sim::Manner::kVariable ? context.variables.name(effect.index) : context.key_names[effect.index];
+  return effect.manner == sim::Manner::kVariable ? context.variables.name(effect.index)
+                                                 : context.key_names[effect.index];
 }
 
 }  // namespace
@@ -49,7 +50,8 @@ std::string ReadTask(Context& context, sim::TaskKind kind, const Field& field, t
   node.task = static_cast<int32_t>(context.definition.tasks.size());
   sim::Task& task = context.definition.tasks.emplace_back(sim::Task{.kind = kind});
   if (kind == sim::TaskKind::kAttack) return ReadAttackTask(context, field, task, node);
-  if (kind == sim::TaskKind::kSummon || kind == sim::TaskKind::kSet) return ReadInstantTask(context, field, task);
+  if (kind == sim::TaskKind::kSummon || kind == sim::TaskKind::kSet)
+    return ReadInstantTask(context, field, task);
   if (kind != sim::TaskKind::kDo) return ReadMotion(context, field, task, node);
   task.effects = ReadEffects(context, field, {});
   return "";

@@ -119,7 +119,7 @@ class TreeReader {
 
   const std::vector<std::string> words_ = {"selector", "sequence", "random", "simple_parallel",
                                            "subtree",  "wait",     "attack", "move_to",
-                                           "turn_to",  "summon",   "set", "do"};
+                                           "turn_to",  "summon",   "set",    "do"};
   Context& context_;
   sim::Creature& creature_;
   tree::Program& program_;

@@ -25,10 +25,12 @@ std::vector<std::string> NamesOf(const Definition& definition, Happening happeni
   return names;
 }
 
-void ReadFilters(Context& context, Section& section, const Vocabulary& vocabulary, bool of_add, sim::Trigger& trigger) {
+void ReadFilters(Context& context, Section& section, const Vocabulary& vocabulary, bool of_add,
+                 sim::Trigger& trigger) {
   const Field of = section.Optional("of");
   trigger.of = ReadFormula(context, of, vocabulary, {sim::Type::kActors});
-  if (of_add && !of.present() && trigger.happening != Happening::kPulled) trigger.of = context.terms.Actor(sim::Op::kSelf);
+  if (of_add && !of.present() && trigger.happening != Happening::kPulled)
+    trigger.of = context.terms.Actor(sim::Op::kSelf);
   trigger.source = ReadFormula(context, section.Optional("source"), vocabulary, {sim::Type::kActors});
   const std::vector<std::string> known = NamesOf(context.definition, trigger.happening);
   trigger.names.first = static_cast<uint32_t>(context.definition.texts.size());
@@ -56,7 +58,8 @@ sim::Trigger ReadTrigger(Context& context, const Field& field, bool of_add) {
   } else {
     trigger.every = ReadPositiveSeconds(context, section.Optional("every"), vocabulary);
     trigger.first = ReadSeconds(context, section.Optional("first"), vocabulary);
-    if (trigger.every == sim::kNone && trigger.first == sim::kNone) section.Lacks(R"("event", "every" or "first")");
+    if (trigger.every == sim::kNone && trigger.first == sim::kNone)
+      section.Lacks(R"("event", "every" or "first")");
   }
   trigger.times = static_cast<int32_t>(section.Optional("times").Integer(1, kMaxCount, 0));
   trigger.condition = ReadFormula(context, section.Optional("if"), vocabulary, {sim::Type::kBool});

@@ -1,5 +1,5 @@
-// One function for each part of a boss file. They fill context.definition, in this order. Whatever has a name is
-// declared first, because any list of effects may name it.
+// One function for each part of a boss file. They fill context.definition, in this order. Whatever has a name
+// is declared first, because any list of effects may name it.
 #pragma once
 
 #include <string>

@@ -58,7 +58,8 @@ Field Section::Required(absl::string_view key) {
 }
 
 void Section::ForgiveAllButOne() {
-  const auto slip = std::ranges::find_if(entries_, [&](const Entry& entry) { return Nearest(entry.key, known_) != nullptr; });
+  const auto slip = std::ranges::find_if(
+      entries_, [&](const Entry& entry) { return Nearest(entry.key, known_) != nullptr; });
   if (!entries_.empty()) entries_ = {slip == entries_.end() ? entries_.front() : *slip};
 }
 

@@ -19,21 +19,24 @@ sim::Formula Terms::Append(sim::Term term, TermFacts facts, std::initializer_lis
     term = {.type = term.type};
     facts.depth = 1;
   }
-  if (definition_.terms.size() == kMaxTerms) report_.Error(mark, OverLimit("terms in all expressions", kMaxTerms));
+  if (definition_.terms.size() == kMaxTerms)
+    report_.Error(mark, OverLimit("terms in all expressions", kMaxTerms));
   definition_.terms.push_back(term);
   facts_.push_back(facts);
   return static_cast<sim::Formula>(facts_.size() - 1);
 }
 
 sim::Formula Terms::Add(sim::Term term, const std::vector<std::string>* values) {
-  return Append(term, {.rolls = term.op == sim::Op::kRandom, .values = values}, {term.a, term.b, term.c, term.d});
+  return Append(term, {.rolls = term.op == sim::Op::kRandom, .values = values},
+                {term.a, term.b, term.c, term.d});
 }
 
 sim::Formula Terms::Add(const sim::Selector& selector) {
   definition_.selectors.push_back(selector);
   return Append({sim::Op::kSelect, Type::kActors, static_cast<int32_t>(definition_.selectors.size() - 1)},
                 {.rolls = selector.order == sim::Order::kRandom},
-                {selector.given, selector.of, selector.within, selector.beyond, selector.except, selector.condition, selector.skip, selector.count});
+                {selector.given, selector.of, selector.within, selector.beyond, selector.except,
+                 selector.condition, selector.skip, selector.count});
 }
 
 sim::Formula Terms::Key(int32_t key) {
@@ -47,13 +50,15 @@ int32_t Terms::Add(const sim::AuraSet& auras) {
 }
 
 Type TypeOf(const sim::Key& key) {
-  constexpr Type kTypes[] = {Type::kBool, Type::kNumber, Type::kActor, Type::kEnum};  // In the order of KeyType.
+  constexpr Type kTypes[] = {Type::kBool, Type::kNumber, Type::kActor,
+                             Type::kEnum};  // In the order of KeyType.
   return kTypes[static_cast<int>(key.type)];
 }
 
 const char* InWords(Type type) {
-  constexpr const char* kWords[] = {"a number", "true or false", "one of a list of names", "an actor",
-                                    "a group of actors", "a place", "a list of points"};
+  constexpr const char* kWords[] = {"a number",        "true or false",     "one of a list of names",
+                                    "an actor",        "a group of actors", "a place",
+                                    "a list of points"};
   return kWords[static_cast<int>(type)];
 }
 

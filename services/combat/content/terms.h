@@ -17,7 +17,7 @@ struct Vocabulary {
   bool hits = false;
   bool amount = false;
   bool it = false;
-  bool measures_from_here = false;  // Its selectors do, unless they have an `of`.
+  bool measures_from_here = false;                       // Its selectors do, unless they have an `of`.
   std::vector<std::pair<std::string, sim::Type>> names;  // By `let` and `each`, in the order of their slots.
 };
 
@@ -35,7 +35,9 @@ class Terms {
   sim::Formula Add(sim::Term term, const std::vector<std::string>* values = nullptr);
   sim::Formula Add(const sim::Selector& selector);
 
-  sim::Formula Constant(float value, sim::Type type = sim::Type::kNumber) { return Add({.type = type, .value = value}); }
+  sim::Formula Constant(float value, sim::Type type = sim::Type::kNumber) {
+    return Add({.type = type, .value = value});
+  }
   // `self`, `subject`, `source` or `it`.
   sim::Formula Actor(sim::Op op) { return Add({op, sim::Type::kActor}); }
   // As the actor `self` has it.

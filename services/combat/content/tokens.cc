@@ -16,9 +16,9 @@ bool IsLetter(char c) { return absl::ascii_isalpha(c) || c == '_' || !absl::asci
 
 // What people write who are used to another language, or whose editor has made a sign pretty.
 constexpr std::pair<absl::string_view, absl::string_view> kForeignSigns[] = {
-    {"&&", "and"}, {"||", "or"}, {"=>", ">="}, {"=<", "<="}, {"<>", "!="}, {"!", "not"}, {"=", "=="},
-    {"×", "*"},    {"÷", "/"},   {"−", "-"},   {"–", "-"},   {"≤", "<="},  {"≥", ">="},  {"≠", "!="},
-    {"\u00A0", "a plain space"}};
+    {"&&", "and"}, {"||", "or"}, {"=>", ">="}, {"=<", "<="}, {"<>", "!="},
+    {"!", "not"},  {"=", "=="},  {"×", "*"},   {"÷", "/"},   {"−", "-"},
+    {"–", "-"},    {"≤", "<="},  {"≥", ">="},  {"≠", "!="},  {"\u00A0", "a plain space"}};
 
 }  // namespace
 
@@ -35,7 +35,8 @@ Token Tokens::Scan() {
     if (absl::StartsWith(rest, sign)) return token(Token::Kind::kSign, 2);
   }
   for (const auto& [foreign, ours] : kForeignSigns) {
-    if (absl::StartsWith(rest, foreign)) Fail(start, absl::StrCat("write ", ours, " in place of ", Quoted(foreign)));
+    if (absl::StartsWith(rest, foreign))
+      Fail(start, absl::StrCat("write ", ours, " in place of ", Quoted(foreign)));
   }
   if (rest[0] == '\'' || rest[0] == '"') {
     const size_t end = rest.find(rest[0], 1);
@@ -43,14 +44,16 @@ Token Tokens::Scan() {
     at_ += end + 1;
     return {Token::Kind::kName, rest.substr(1, end - 1), start};
   }
-  const bool number = absl::ascii_isdigit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && absl::ascii_isdigit(rest[1]));
+  const bool number =
+      absl::ascii_isdigit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && absl::ascii_isdigit(rest[1]));
   if (!number && !IsLetter(rest[0])) return token(Token::Kind::kSign, 1);
   size_t length = 1;
   const auto continues = [&](char c) {
     const bool exponent = (c == '-' || c == '+') && absl::ascii_tolower(rest[length - 1]) == 'e';
     return IsLetter(c) || absl::ascii_isdigit(c) || (number && (c == '.' || exponent));
   };
-  while (length < rest.size() && continues(rest[length]) && !absl::StartsWith(rest.substr(length), "\u00A0")) ++length;
+  while (length < rest.size() && continues(rest[length]) && !absl::StartsWith(rest.substr(length), "\u00A0"))
+    ++length;
   return token(number ? Token::Kind::kNumber : Token::Kind::kName, length);
 }
 
@@ -66,7 +69,9 @@ bool Tokens::TakeIf(absl::string_view text) {
 void Tokens::Expect(absl::string_view sign) {
   if (TakeIf(sign)) return;
   const bool cut = next_.kind == Token::Kind::kEnd && sign != "(";
-  Unexpected(absl::StrCat(Quoted(sign), cut ? " (inside braces, YAML cuts an expression at a comma unless it is in quotes)" : ""));
+  Unexpected(
+      absl::StrCat(Quoted(sign),
+                   cut ? " (inside braces, YAML cuts an expression at a comma unless it is in quotes)" : ""));
 }
 
 Token Tokens::ExpectName(absl::string_view what) {
@@ -79,7 +84,8 @@ void Tokens::Fail(size_t offset, absl::string_view problem) const {
 }
 
 void Tokens::Unexpected(absl::string_view wanted) const {
-  Fail(next_.offset, absl::StrCat("expected ", wanted, ", and found ", next_.kind == Token::Kind::kEnd ? "the end" : Quoted(next_.text)));
+  Fail(next_.offset, absl::StrCat("expected ", wanted, ", and found ",
+                                  next_.kind == Token::Kind::kEnd ? "the end" : Quoted(next_.text)));
 }
 
 }  // namespace lairkeep::combat::content

@@ -31,7 +31,8 @@ constexpr Word kWords[] = {
     {"true", Op::kConstant, Type::kBool, 1},
     {"false", Op::kConstant, Type::kBool, 0},
     {"time", Op::kTime, Type::kNumber},
-    {"source", Op::kSource, Type::kActor, 0, &Vocabulary::source, "in an event's trigger and an aura's hooks"},
+    {"source", Op::kSource, Type::kActor, 0, &Vocabulary::source,
+     "in an event's trigger and an aura's hooks"},
     {"amount", Op::kAmount, Type::kNumber, 0, &Vocabulary::amount, "in an event's trigger and an aura"},
     {"here", Op::kHere, Type::kPlace, 0, &Vocabulary::here, "in an area, a blast and an `each` of points"},
     {"hits", Op::kHits, Type::kNumber, 0, &Vocabulary::hits, "in the lists of an area or a blast"},
@@ -65,14 +66,18 @@ int32_t IndexOf(std::span<const std::string> names, absl::string_view name) {
 
 std::optional<sim::Formula> FindDeclared(Context& context, const std::string& name) {
   Terms& terms = context.terms;
-  if (name == "phase") return terms.Add({Op::kPhase, Type::kEnum}, &context.definition.keys[sim::kPhaseKey].values);
+  if (name == "phase")
+    return terms.Add({Op::kPhase, Type::kEnum}, &context.definition.keys[sim::kPhaseKey].values);
   if (name == "health") return terms.Add({Op::kHealth, Type::kNumber, 0, terms.Actor(Op::kSelf)});
   if (const int32_t key = IndexOf(context.key_names, name); key >= 0) return terms.Key(key);
-  if (const int32_t variable = context.variables.Use(name); variable >= 0) return terms.Add({Op::kVariable, Type::kNumber, variable});
-  if (const int32_t selector = context.selectors.Use(name); selector >= 0) return context.selector_formulas[selector];
+  if (const int32_t variable = context.variables.Use(name); variable >= 0)
+    return terms.Add({Op::kVariable, Type::kNumber, variable});
+  if (const int32_t selector = context.selectors.Use(name); selector >= 0)
+    return context.selector_formulas[selector];
   const int32_t points = context.points.Use(name);
   if (points < 0) return std::nullopt;
-  return terms.Add({Op::kPoint, context.definition.points[points].is_list ? Type::kPoints : Type::kPlace, points});
+  return terms.Add(
+      {Op::kPoint, context.definition.points[points].is_list ? Type::kPoints : Type::kPlace, points});
 }
 
 int32_t StatNamed(Context& context, const Token& name) {
@@ -89,16 +94,20 @@ int32_t StatNamed(Context& context, const Token& name) {
 std::optional<sim::Formula> FindWord(Context& context, const Vocabulary& vocabulary, const Token& name) {
   Terms& terms = context.terms;
   for (auto slot = static_cast<int32_t>(vocabulary.names.size()) - 1; slot >= 0; --slot) {
-    if (vocabulary.names[slot].first == name.text) return terms.Add({Op::kNamed, vocabulary.names[slot].second, slot});
+    if (vocabulary.names[slot].first == name.text)
+      return terms.Add({Op::kNamed, vocabulary.names[slot].second, slot});
   }
-  if (const std::optional<sim::Formula> declared = FindDeclared(context, std::string(name.text))) return declared;
+  if (const std::optional<sim::Formula> declared = FindDeclared(context, std::string(name.text)))
+    return declared;
   if (name.text == "home") return terms.Add({Op::kHome, Type::kPlace, 0, terms.Actor(Op::kSelf)});
   if (const auto* pool = std::ranges::find(kPools, name.text); pool != std::end(kPools))
     return terms.Add(sim::Selector{.pool = static_cast<sim::Pool>(pool - kPools)});
   const Word* word = std::ranges::find(kWords, name.text, &Word::name);
   if (word == std::end(kWords)) return std::nullopt;
   if (word->needs != nullptr && !(vocabulary.*word->needs))
-    throw FormulaError{name.offset, BadExpression(absl::StrCat(Quoted(name.text), " has a meaning only ", word->where), name.text)};
+    throw FormulaError{
+        name.offset,
+        BadExpression(absl::StrCat(Quoted(name.text), " has a meaning only ", word->where), name.text)};
   return terms.Add({.op = word->op, .type = word->type, .value = word->value});
 }
 
@@ -107,7 +116,9 @@ sim::Formula WordFor(Context& context, const Vocabulary& vocabulary, const Token
   std::vector<std::string> known;
   known.reserve(vocabulary.names.size());
   for (const auto& [own, type] : vocabulary.names) known.push_back(own);
-  for (const std::span<const std::string> names : {context.points.all(), context.selectors.all(), context.variables.all(), std::span<const std::string>(context.key_names)})
+  for (const std::span<const std::string> names :
+       {context.points.all(), context.selectors.all(), context.variables.all(),
+        std::span<const std::string>(context.key_names)})
     known.insert(known.end(), names.begin(), names.end());
   known.insert(known.end(), {"home", "players", "adds", "all"});
   for (const Word& word : kWords) {
@@ -145,8 +156,10 @@ sim::Formula AddsOfKind(Context& context, const Token& kind) {
 
 sim::AuraSet AurasNamed(Context& context, const Token& name) {
   sim::AuraSet auras;
-  if (const int32_t aura = IndexOf(context.auras.all(), name.text); aura >= 0) auras.set(static_cast<size_t>(aura));
-  if (const auto tagged = context.aura_tags.find(std::string(name.text)); tagged != context.aura_tags.end()) auras |= tagged->second;
+  if (const int32_t aura = IndexOf(context.auras.all(), name.text); aura >= 0)
+    auras.set(static_cast<size_t>(aura));
+  if (const auto tagged = context.aura_tags.find(std::string(name.text)); tagged != context.aura_tags.end())
+    auras |= tagged->second;
   if (auras.any()) return auras;
   std::vector<std::string> known(context.auras.all().begin(), context.auras.all().end());
   for (const auto& [tag, set] : context.aura_tags) known.push_back(tag);
@@ -155,7 +168,9 @@ sim::AuraSet AurasNamed(Context& context, const Token& name) {
 
 bool IsReserved(absl::string_view name) {
   constexpr absl::string_view kOthers[] = {"home", "and", "or", "not", "index"};
-  return std::ranges::count(kWords, name, &Word::name) + std::ranges::count(kPools, name) + std::ranges::count(kOthers, name) > 0;
+  return std::ranges::count(kWords, name, &Word::name) + std::ranges::count(kPools, name) +
+             std::ranges::count(kOthers, name) >
+         0;
 }
 
 }  // namespace lairkeep::combat::content

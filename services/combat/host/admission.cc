@@ -27,8 +27,8 @@ void AddNumbers(const google::protobuf::Map<std::string, std::string>& texts, Su
   for (const auto& [name, text] : texts) {
     const std::string key = sim::StatKey(name);
     // One more than the limit is enough to be refused.
-    if (double number = 0; absl::SimpleAtod(text, &number) && std::abs(number) <= kMaxAmount && CheckId("", key).ok() &&
-                           (sums.size() <= kMaxStats || sums.contains(key)))
+    if (double number = 0; absl::SimpleAtod(text, &number) && std::abs(number) <= kMaxAmount &&
+                           CheckId("", key).ok() && (sums.size() <= kMaxStats || sums.contains(key)))
       sums[key] += number;
   }
 }
@@ -46,7 +46,8 @@ struct Reading {
     LK_RETURN_IF_ERROR(OwnerVerdict(owner == nullptr ? "" : owner->player_id(), inventory_id, read));
     if (!equipment) return absl::OkStatus();
     if (const size_t stacks = read->stacks().size(); stacks > kMaxEquippedStacks)
-      return LimitExceeded(absl::StrCat("the equipment ", Quoted(inventory_id)), stacks, kMaxEquippedStacks, "stacks");
+      return LimitExceeded(absl::StrCat("the equipment ", Quoted(inventory_id)), stacks, kMaxEquippedStacks,
+                           "stacks");
     for (const inventory::v1::Stack& stack : read->stacks()) {
       item_ids.push_back(stack.item_id());
       AddNumbers(stack.attributes(), attributes);
@@ -72,10 +73,11 @@ class Admission : public std::enable_shared_from_this<Admission> {
     if (!malformed.ok()) return done_(malformed);
     if (readings_.empty()) return done_(std::move(players_));
     for (Reading& reading : readings_) {
-      inventory_.GetInventory(realm, reading.inventory_id, [self = shared_from_this(), &reading](const auto& read) {
-        reading.verdict = reading.Take(read);
-        if (++self->answered_ == self->readings_.size()) self->ReadItems();
-      });
+      inventory_.GetInventory(realm, reading.inventory_id,
+                              [self = shared_from_this(), &reading](const auto& read) {
+                                reading.verdict = reading.Take(read);
+                                if (++self->answered_ == self->readings_.size()) self->ReadItems();
+                              });
     }
   }
 
@@ -87,13 +89,17 @@ class Admission : public std::enable_shared_from_this<Admission> {
     }
     if (properties_.empty()) return Finish();
     if (std::ssize(properties_) > kMaxPageSize)
-      return done_(LimitExceeded("the players' equipment", properties_.size(), kMaxPageSize, "different items"));
+      return done_(
+          LimitExceeded("the players' equipment", properties_.size(), kMaxPageSize, "different items"));
     std::vector<std::string> item_ids;
     item_ids.reserve(properties_.size());
     for (const auto& [item_id, sums] : properties_) item_ids.push_back(item_id);
     const auto self = shared_from_this();
     inventory_.GetItems(
-        item_ids, [self](const inventory::v1::Item& item) { AddNumbers(item.properties(), self->properties_[item.item_id()]); },
+        item_ids,
+        [self](const inventory::v1::Item& item) {
+          AddNumbers(item.properties(), self->properties_[item.item_id()]);
+        },
         [self](const absl::Status& status) { status.ok() ? self->Finish() : self->done_(status); });
   }
 
@@ -112,7 +118,8 @@ class Admission : public std::enable_shared_from_this<Admission> {
       }
       player.clear_stats();
       for (const auto& [name, sum] : sums)
-        (*player.mutable_stats())[name] = static_cast<float>(std::clamp<double>(sum, -kMaxAmount, kMaxAmount));
+        (*player.mutable_stats())[name] =
+            static_cast<float>(std::clamp<double>(sum, -kMaxAmount, kMaxAmount));
     }
     done_(std::move(players_));
   }
@@ -131,7 +138,8 @@ class Admission : public std::enable_shared_from_this<Admission> {
 void Admit(InventoryClient& inventory, const std::string& realm, std::vector<v1::Player> players,
            const std::string& party_inventory_id, Done<std::vector<v1::Player>> done) {
   if (players.empty() && party_inventory_id.empty()) return done(std::move(players));
-  std::make_shared<Admission>(inventory, std::move(players), std::move(done))->Start(realm, party_inventory_id);
+  std::make_shared<Admission>(inventory, std::move(players), std::move(done))
+      ->Start(realm, party_inventory_id);
 }
 
 }  // namespace lairkeep::combat::host

@@ -84,7 +84,8 @@ absl::Status FallingBehind(absl::Duration lag, absl::Duration limit) {
 }
 
 absl::Status PartyInventoryNotFound(absl::string_view inventory_id) {
-  return Error(Code::kNotFound, "INVENTORY_NOT_FOUND", "the party's inventory ", Quoted(inventory_id), " does not exist");
+  return Error(Code::kNotFound, "INVENTORY_NOT_FOUND", "the party's inventory ", Quoted(inventory_id),
+               " does not exist");
 }
 
 absl::Status PlayerInventoryNotFound(absl::string_view player_id, absl::string_view inventory_id) {

@@ -110,8 +110,8 @@ void Host::Create(NewFight fight, absl::Time deadline, Done<stored::Answer> done
   // Even at the limit the database is asked, as the request may be a repeat.
   if (const absl::Status room = CheckRoomFor(shared->setup); !room.ok()) return submit(room);
   const v1::Setup& setup = shared->setup;
-  Admit(*inventory_, shared->key.realm, {setup.players().begin(), setup.players().end()}, setup.party_inventory_id(),
-        [shared, submit](const absl::StatusOr<std::vector<v1::Player>>& players) {
+  Admit(*inventory_, shared->key.realm, {setup.players().begin(), setup.players().end()},
+        setup.party_inventory_id(), [shared, submit](const absl::StatusOr<std::vector<v1::Player>>& players) {
           if (players.ok()) *shared->setup.mutable_players() = {players->begin(), players->end()};
           submit(players.status());
         });

@@ -93,8 +93,11 @@ bags::ListChangesRequest WholeHistory(const std::string& realm, const std::strin
 
 }  // namespace
 
-absl::Status OwnerVerdict(const std::string& owner_id, const std::string& inventory_id, const absl::StatusOr<bags::Inventory>& read) {
-  if (absl::IsNotFound(read.status())) return owner_id.empty() ? PartyInventoryNotFound(inventory_id) : PlayerInventoryNotFound(owner_id, inventory_id);
+absl::Status OwnerVerdict(const std::string& owner_id, const std::string& inventory_id,
+                          const absl::StatusOr<bags::Inventory>& read) {
+  if (absl::IsNotFound(read.status()))
+    return owner_id.empty() ? PartyInventoryNotFound(inventory_id)
+                            : PlayerInventoryNotFound(owner_id, inventory_id);
   if (!read.ok() || owner_id.empty() || read->owner_id() == owner_id) return read.status();
   return InventoryNotOwned(owner_id, inventory_id, read->owner_id());
 }
@@ -134,13 +137,15 @@ class InventoryClient::Transport {
     return lairkeep::Call(*stub_, &BagStub::ListItems, request, deadline - SteadyNow());
   }
 
-  void ForEachItem(bags::ListItemsRequest request, std::function<void(const bags::Item&)> take, Callback done) {
-    Start(&AsyncBagStub::ListItems, request, [=, this](const absl::Status& status, const bags::ListItemsResponse& page) mutable {
-      std::for_each(page.items().begin(), page.items().end(), take);
-      if (!status.ok() || page.next_page_token().empty()) return done(status);
-      request.set_page_token(page.next_page_token());
-      ForEachItem(request, take, done);
-    });
+  void ForEachItem(bags::ListItemsRequest request, std::function<void(const bags::Item&)> take,
+                   Callback done) {
+    Start(&AsyncBagStub::ListItems, request,
+          [=, this](const absl::Status& status, const bags::ListItemsResponse& page) mutable {
+            std::for_each(page.items().begin(), page.items().end(), take);
+            if (!status.ok() || page.next_page_token().empty()) return done(status);
+            request.set_page_token(page.next_page_token());
+            ForEachItem(request, take, done);
+          });
   }
 
   // Reads page after page until a change matches. `otherwise` is the result if none does.
@@ -204,25 +209,31 @@ InventoryClient::InventoryClient(const Endpoint& service, absl::Duration timeout
 
 InventoryClient::~InventoryClient() = default;
 
-void InventoryClient::GetInventory(const std::string& realm, const std::string& inventory_id, Done<bags::Inventory> done) {
+void InventoryClient::GetInventory(const std::string& realm, const std::string& inventory_id,
+                                   Done<bags::Inventory> done) {
   bags::GetInventoryRequest request;
   request.set_realm(realm);
   request.set_inventory_id(inventory_id);
-  transport_->Start(&AsyncBagStub::GetInventory, request, [done = std::move(done)](const absl::Status& status, bags::GetInventoryResponse& response) {
-    status.ok() ? done(std::move(*response.mutable_inventory())) : done(status);
-  });
+  transport_->Start(
+      &AsyncBagStub::GetInventory, request,
+      [done = std::move(done)](const absl::Status& status, bags::GetInventoryResponse& response) {
+        status.ok() ? done(std::move(*response.mutable_inventory())) : done(status);
+      });
 }
 
-void InventoryClient::GetItems(const std::vector<std::string>& item_ids, std::function<void(const bags::Item&)> take, Callback done) {
+void InventoryClient::GetItems(const std::vector<std::string>& item_ids,
+                               std::function<void(const bags::Item&)> take, Callback done) {
   bags::ListItemsRequest request;
   request.set_page_size(kMaxPageSize);
   request.mutable_item_ids()->Add(item_ids.begin(), item_ids.end());
   transport_->ForEachItem(request, std::move(take), std::move(done));
 }
 
-absl::Status InventoryClient::CheckOwner(const std::string& realm, const std::string& owner_id, const std::string& inventory_id) {
+absl::Status InventoryClient::CheckOwner(const std::string& realm, const std::string& owner_id,
+                                         const std::string& inventory_id) {
   const auto verdict = std::make_shared<std::promise<absl::Status>>();
-  GetInventory(realm, inventory_id, [=](const auto& read) { verdict->set_value(OwnerVerdict(owner_id, inventory_id, read)); });
+  GetInventory(realm, inventory_id,
+               [=](const auto& read) { verdict->set_value(OwnerVerdict(owner_id, inventory_id, read)); });
   return verdict->get_future().get();
 }
 

@@ -18,7 +18,8 @@
 namespace lairkeep::combat::host {
 
 // Whether the inventory that was read exists, and is that owner's unless `owner_id` is empty.
-absl::Status OwnerVerdict(const std::string& owner_id, const std::string& inventory_id, const absl::StatusOr<inventory::v1::Inventory>& read);
+absl::Status OwnerVerdict(const std::string& owner_id, const std::string& inventory_id,
+                          const absl::StatusOr<inventory::v1::Inventory>& read);
 
 // All that Combat asks of the Inventory service. Any thread. An UNAVAILABLE error means that the result is
 // unknown, and IsForgotten() that it is so for good. Any other is Inventory's refusal. Inventory stores only
@@ -32,8 +33,10 @@ class InventoryClient {
   ~InventoryClient();
 
   // These two do not block. `take` is called for each of the items that the catalogue has, and then `done`.
-  void GetInventory(const std::string& realm, const std::string& inventory_id, Done<inventory::v1::Inventory> done);
-  void GetItems(const std::vector<std::string>& item_ids, std::function<void(const inventory::v1::Item&)> take, Callback done);
+  void GetInventory(const std::string& realm, const std::string& inventory_id,
+                    Done<inventory::v1::Inventory> done);
+  void GetItems(const std::vector<std::string>& item_ids,
+                std::function<void(const inventory::v1::Item&)> take, Callback done);
 
   // As OwnerVerdict. It blocks.
   absl::Status CheckOwner(const std::string& realm, const std::string& owner_id,

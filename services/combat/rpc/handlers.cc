@@ -73,12 +73,14 @@ absl::Status Handlers::Write(const CallPtr& call, const Request& request, Respon
     std::vector<v1::Player> joining;
     if (write->command.has_player()) joining.push_back(write->command.player());
     host::Admit(host_.inventory(), routed->key.realm, std::move(joining), "",
-        [fight, routed, &response, write = *std::move(write)](const absl::StatusOr<std::vector<v1::Player>>& players) mutable {
-          write.precondition = players.status();
-          if (players.ok() && !players->empty()) *write.command.mutable_player() = players->front();
-          fight->Submit(std::move(write), routed->options(),
-                        routed->Then([&response](stored::Answer& answer) { Fill(answer, response); }));
-        });
+                [fight, routed, &response,
+                 write = *std::move(write)](const absl::StatusOr<std::vector<v1::Player>>& players) mutable {
+                  write.precondition = players.status();
+                  if (players.ok() && !players->empty()) *write.command.mutable_player() = players->front();
+                  fight->Submit(
+                      std::move(write), routed->options(),
+                      routed->Then([&response](stored::Answer& answer) { Fill(answer, response); }));
+                });
   };
   std::function<void()> if_set_aside;
   if constexpr (std::is_same_v<Request, v1::EndEncounterRequest>)

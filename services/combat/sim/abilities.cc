@@ -8,15 +8,17 @@
 
 namespace lairkeep::combat::sim {
 
-absl::Status CheckAbility(World& world, const Player& player, const Ability& ability, Texts name, ActorId subject,
-                          int32_t now) {
+absl::Status CheckAbility(World& world, const Player& player, const Ability& ability, Texts name,
+                          ActorId subject, int32_t now) {
   if (ability.cooldown != kNone) {
     const int32_t ready_tick = world.state.characters[PlayerIndex(player.id)].ready_ticks[ability.cooldown];
-    if (now < ready_tick) return NotReady(absl::StrCat("use ", Quoted(world.definition.Text(name))), ready_tick, now);
+    if (now < ready_tick)
+      return NotReady(absl::StrCat("use ", Quoted(world.definition.Text(name))), ready_tick, now);
   }
   if (ability.condition == kNone) return absl::OkStatus();
   const Scope scope{.self = player.id, .subject = subject};
-  return Evaluator(world, scope).Holds(ability.condition) ? absl::OkStatus() : ConditionNotMet(world.definition.Text(name));
+  return Evaluator(world, scope).Holds(ability.condition) ? absl::OkStatus()
+                                                          : ConditionNotMet(world.definition.Text(name));
 }
 
 absl::Status CheckAlly(const State& state, const Ability& ability, const Player& ally) {
@@ -27,7 +29,8 @@ absl::Status CheckAlly(const State& state, const Ability& ability, const Player&
 
 void UseAbility(World& world, const Player& player, const Ability& ability, ActorId subject, int32_t now) {
   if (ability.cooldown != kNone)
-    world.state.characters[PlayerIndex(player.id)].ready_ticks[ability.cooldown] = now + ability.own_cooldown_ticks;
+    world.state.characters[PlayerIndex(player.id)].ready_ticks[ability.cooldown] =
+        now + ability.own_cooldown_ticks;
   if (ability.effects.count > 0) world.Queue(ability.effects, {.self = player.id, .subject = subject});
 }
 

@@ -8,8 +8,8 @@
 namespace lairkeep::combat::sim {
 
 // Whether the player may use it at the tick `now`, on `subject`. `name` is for the refusal.
-absl::Status CheckAbility(World& world, const Player& player, const Ability& ability, Texts name, ActorId subject,
-                          int32_t now);
+absl::Status CheckAbility(World& world, const Player& player, const Ability& ability, Texts name,
+                          ActorId subject, int32_t now);
 
 // Whether it is for a player in that state: a revival only for the dead, and anything else for the living.
 absl::Status CheckAlly(const State& state, const Ability& ability, const Player& ally);

@@ -40,7 +40,8 @@ ActorId ActorNamed(const State& state, absl::string_view name) {
 }
 
 bool MayBeActor(const State& state, float value) {
-  return value >= kLastAddId && value <= static_cast<float>(state.players.size()) && value == std::floor(value) &&
+  return value >= kLastAddId && value <= static_cast<float>(state.players.size()) &&
+         value == std::floor(value) &&
          (value >= 0 || CreatureIndex(static_cast<ActorId>(value)) < std::ssize(state.definition->creatures));
 }
 

@@ -28,7 +28,9 @@ bool MayBeActor(const State& state, float value);
 // Players are on one side, and AI actors on the other.
 inline bool AreEnemies(ActorId a, ActorId b) { return IsPlayer(a) != IsPlayer(b); }
 
-inline bool IsPresent(const Body& body) { return !IsPlayer(body.id) || static_cast<const Player&>(body).present; }
+inline bool IsPresent(const Body& body) {
+  return !IsPlayer(body.id) || static_cast<const Player&>(body).present;
+}
 
 // The AI actors and then the players, dead or gone too.
 template <typename AnyState, typename Visit>
@@ -39,7 +41,8 @@ void ForEachBody(AnyState& state, Visit visit) {
 
 inline const PlayerClass& ClassOf(const State& state, ActorId player) {
   const PlayerRules& rules = state.definition->players;
-  return rules.classes.empty() ? rules.plain : rules.classes[state.characters[PlayerIndex(player)].player_class];
+  return rules.classes.empty() ? rules.plain
+                               : rules.classes[state.characters[PlayerIndex(player)].player_class];
 }
 
 inline const Creature& CreatureOf(const State& state, const Ai& ai) {

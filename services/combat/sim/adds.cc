@@ -4,8 +4,8 @@
 
 #include "combat/sim/actors.h"
 #include "combat/sim/brain.h"
-#include "combat/sim/portable_math.h"
 #include "combat/sim/places.h"
+#include "combat/sim/portable_math.h"
 #include "combat/sim/triggers.h"
 
 namespace lairkeep::combat::sim {
@@ -38,21 +38,25 @@ void Summon(World& world, const Effect& effect, const Step& step) {
   world.work.Charge(state.ais.size() + state.summons.size());
   const int32_t creature = effect.index;
   const auto lives = [&](const Ai& ai) { return ai.creature == creature && ai.alive(); };
-  const int64_t alive = std::ranges::count_if(state.ais, lives) + std::ranges::count(state.summons, creature, &Summons::creature);
+  const int64_t alive = std::ranges::count_if(state.ais, lives) +
+                        std::ranges::count(state.summons, creature, &Summons::creature);
   const int64_t called = std::ssize(state.summons);
-  const auto count = std::min<int64_t>({step.ticks, effect.max_alive - alive, kMaxSummons - state.summoned - called,
-                                        int64_t{kMaxAiActors} - std::ssize(state.ais) - called});
+  const auto count =
+      std::min<int64_t>({step.ticks, effect.max_alive - alive, kMaxSummons - state.summoned - called,
+                         int64_t{kMaxAiActors} - std::ssize(state.ais) - called});
 
   const ActorId summoner = step.scope.self;
   const Shape shape = state.definition->creatures[creature].shape;
   Vec3 place = step.place;
-  if (effect.manner == Manner::kOnOwnFloor) place.z = LocationOf(state, summoner).value_or(Location{place}).point.z;
+  if (effect.manner == Manner::kOnOwnFloor)
+    place.z = LocationOf(state, summoner).value_or(Location{place}).point.z;
   const Vec3 from = CentreAt(place, shape);
   const Vec3 facing = FacingOf(state, summoner);
   for (int64_t index = 0; index < count; ++index) {
     world.work.Charge(state.obstacles.size() + state.definition->creatures[creature].tree.nodes.size());
     const Vec3 outward = Rotate(Heading(360 * static_cast<float>(index) / static_cast<float>(count)), facing);
-    state.summons.push_back({creature, summoner, Slide(state.obstacles, shape, from, outward * step.amount), outward});
+    state.summons.push_back(
+        {creature, summoner, Slide(state.obstacles, shape, from, outward * step.amount), outward});
     world.unsettled = true;
   }
 }

@@ -18,8 +18,8 @@ namespace {
 using google::protobuf::FieldDescriptor;
 
 bool NamesAnActor(const FieldDescriptor& field) {
-  constexpr absl::string_view kNames[] = {"player_id", "actor_id",  "target_id",
-                                          "sender_id", "causer_id", "ignore_ids", "caster_id", "toward_id"};
+  constexpr absl::string_view kNames[] = {"player_id", "actor_id",   "target_id", "sender_id",
+                                          "causer_id", "ignore_ids", "caster_id", "toward_id"};
   return std::ranges::count(kNames, field.name()) > 0 ||
          field.full_name() == "lairkeep.combat.v1.Actor.BlackboardEntry.value";
 }
@@ -53,8 +53,10 @@ void Anonymizer::Learn(const v1::Recording& part) {
 bool Anonymizer::ScrubText(const FieldDescriptor& field, bool is_players, std::string& text) const {
   if (text.empty()) return false;
   // A master looter's own bag can be the party's.
-  const bool may_be_party = field.name() == "party_inventory_id" || field.full_name() == "lairkeep.combat.v1.Loot.inventory_id";
-  const bool is_own_bag = (is_players && field.name() == "inventory_id") || (may_be_party && inventory_ids_.contains(text));
+  const bool may_be_party =
+      field.name() == "party_inventory_id" || field.full_name() == "lairkeep.combat.v1.Loot.inventory_id";
+  const bool is_own_bag =
+      (is_players && field.name() == "inventory_id") || (may_be_party && inventory_ids_.contains(text));
   if (NamesAnActor(field) ? text == player_id_ : is_own_bag) {
     text = anonymous_id_;
     return true;

@@ -103,7 +103,8 @@ int32_t TravelTicks(const State& state, const Area& area) {
   const std::vector<Vec3>& points = state.script.points[area.along];
   double length = 0;
   for (size_t leg = 1; leg < points.size(); ++leg) length += Distance(points[leg], points[leg - 1]);
-  return static_cast<int32_t>(std::clamp<double>(std::ceil(length * kTicksPerSecond / area.speed), 1, kMaxFightTicks));
+  return static_cast<int32_t>(
+      std::clamp<double>(std::ceil(length * kTicksPerSecond / area.speed), 1, kMaxFightTicks));
 }
 
 // No point of the area moves further than `travel` in all. So while the gap is g, it is safe to go on by g.

@@ -23,7 +23,11 @@ struct Victim {
 using Victims = absl::InlinedVector<Victim, kMaxPlayers + kMaxAiActors>;
 
 Scope ScopeOf(const Hazard& hazard, Vec3 centre, int32_t hits) {
-  return {.self = hazard.causer, .subject = hazard.target, .attack_tick = hazard.attack_tick, .here = centre, .hits = static_cast<float>(hits)};
+  return {.self = hazard.causer,
+          .subject = hazard.target,
+          .attack_tick = hazard.attack_tick,
+          .here = centre,
+          .hits = static_cast<float>(hits)};
 }
 
 template <typename Visit>
@@ -50,11 +54,15 @@ void FindBlasted(World& world, const Area& area, const Hazard& hazard, Victims& 
     Falloff falloff = area.falloff;
     falloff.base_damage = area.damage == kNone ? 1 : AmountOf(world, area.damage, hazard.causer, body.id);
     const std::optional<float> damage = BlastDamage(world, body, hazard.position, falloff);
-    if (damage) victims.push_back({.id = body.id, .damage = area.damage == kNone ? std::nullopt : std::optional(*damage * hazard.scale)});
+    if (damage)
+      victims.push_back(
+          {.id = body.id,
+           .damage = area.damage == kNone ? std::nullopt : std::optional(*damage * hazard.scale)});
   });
 }
 
-void FindTouched(World& world, const Area& area, const Hazard& hazard, Stance before, const Patch& patch, Victims& victims) {
+void FindTouched(World& world, const Area& area, const Hazard& hazard, Stance before, const Patch& patch,
+                 Victims& victims) {
   const State& state = world.state;
   const Stance now = StanceOf(area, hazard, state.tick);
   ForEachCandidate(world, area, ScopeOf(hazard, patch.centre, 0), [&](const Body& body) {
@@ -67,7 +75,8 @@ void FindTouched(World& world, const Area& area, const Hazard& hazard, Stance be
     victims.push_back({body.id, *when, Distance(Flat(figure.centre), Flat(before.position))});
   });
   if (area.max_hits == 0 || std::ssize(victims) <= area.max_hits - hazard.hits) return;
-  std::ranges::sort(victims, {}, [](const Victim& each) { return std::tuple(each.when, each.distance, each.id); });
+  std::ranges::sort(victims, {},
+                    [](const Victim& each) { return std::tuple(each.when, each.distance, each.id); });
   victims.resize(static_cast<size_t>(std::max(area.max_hits - hazard.hits, 0)));
 }
 
@@ -86,12 +95,14 @@ void Pulse(World& world, size_t index, Stance before) {
   if (!world.work.Spend(IsPlayer(hazard.causer) ? state.ais.size() : state.players.size(), spender)) return;
   const Patch patch = PatchOf(area, StanceOf(area, hazard, state.tick));
   Victims victims;
-  area.is_blast() ? FindBlasted(world, area, hazard, victims) : FindTouched(world, area, hazard, before, patch, victims);
+  area.is_blast() ? FindBlasted(world, area, hazard, victims)
+                  : FindTouched(world, area, hazard, before, patch, victims);
   auto hits = static_cast<int32_t>(victims.size());
   if (area.max_hits > 0 || area.is_continuous()) hazard.hits += hits;
   if (area.is_continuous()) {
     hits = hazard.hits;
-    for (const Victim& victim : victims) hazard.struck.insert(std::ranges::lower_bound(hazard.struck, victim.id), victim.id);
+    for (const Victim& victim : victims)
+      hazard.struck.insert(std::ranges::lower_bound(hazard.struck, victim.id), victim.id);
   }
   Scope scope = ScopeOf(hazard, patch.centre, hits);
   const Hit hit{.tick = state.tick, .causer = hazard.causer, .area = hazard.area, .area_id = hazard.id};
@@ -110,7 +121,8 @@ void ClosePulse(World& world, const Hazard& hazard, int32_t hits) {
   if (world.events.wants_node_runs && IsFailure(world.state, HintOf(area, hazard.causer), hits))
     world.Mark({Note::Kind::kAreaFailed, hazard.area, hazard.id});
   if (area.on_pulse.count > 0)
-    world.Queue(area.on_pulse, ScopeOf(hazard, PatchOf(area, StanceOf(area, hazard, world.state.tick)).centre, hits));
+    world.Queue(area.on_pulse,
+                ScopeOf(hazard, PatchOf(area, StanceOf(area, hazard, world.state.tick)).centre, hits));
 }
 
 }  // namespace lairkeep::combat::sim

@@ -21,7 +21,8 @@ void AnnounceArea(World& world, v1::EventKind kind, const Hazard& hazard, bool i
   event.interrupted = interrupted;
   event.area_id = hazard.id;
   if (kind == v1::EVENT_KIND_AREA_ENDED) return world.Emit(event);
-  if (kind != v1::EVENT_KIND_BLAST) event.end_tick = kind == v1::EVENT_KIND_TELEGRAPH ? hazard.land_tick : hazard.end_tick;
+  if (kind != v1::EVENT_KIND_BLAST)
+    event.end_tick = kind == v1::EVENT_KIND_TELEGRAPH ? hazard.land_tick : hazard.end_tick;
   if (kind == v1::EVENT_KIND_TELEGRAPH || !area.is_blast()) event.target = hazard.target;
   event.radius = Length(area.offset) + area.outline.Extent();
   if (!area.is_blast()) event.area = {hazard.area, hazard.toward, hazard.yaw, hazard.climb};
@@ -67,7 +68,8 @@ void RunArea(World& world, size_t index) {
     const Spender spender = area.is_blast() ? Spender{.blast = hazard().area} : Spender{.line = area.line};
     if (!world.work.Spend(0, spender)) return;
     AnnounceArea(world, area.lasts() ? v1::EVENT_KIND_AREA_STARTED : v1::EVENT_KIND_BLAST, hazard());
-    if (HintOf(area, hazard().causer) != v1::AREA_HINT_UNSPECIFIED) world.Mark({Note::Kind::kAreaLanded, hazard().area, hazard().id});
+    if (HintOf(area, hazard().causer) != v1::AREA_HINT_UNSPECIFIED)
+      world.Mark({Note::Kind::kAreaLanded, hazard().area, hazard().id});
   }
   const bool expires = state.tick >= hazard().end_tick;
   if (starts || (hazard().pulse_tick <= state.tick && (area.is_continuous() || !expires))) {
@@ -109,7 +111,8 @@ void StartArea(World& world, int32_t area, const Step& step) {
 void StartBlast(World& world, const Ai& ai, int32_t blast, Place where, int32_t attack_tick) {
   const std::optional<Figure> place = FigureAt(world, ai, where);
   if (!place) return;
-  Hazard hazard{.area = blast, .causer = ai.id, .position = place->centre, .target = ActorAtPlace(world, ai, where)};
+  Hazard hazard{
+      .area = blast, .causer = ai.id, .position = place->centre, .target = ActorAtPlace(world, ai, where)};
   hazard.attack_tick = attack_tick;
   if (where != kSelf && where != kHome) hazard.position.z = place->feet();
   const Scope scope{.self = ai.id, .subject = hazard.target, .here = hazard.position};
@@ -121,7 +124,8 @@ void RunAreas(World& world) {
   const size_t count = state.hazards.size();
   for (size_t index = 0; index < count && !world.work.exhausted(); ++index) {
     const Hazard& hazard = state.hazards[index];
-    const bool due = state.tick >= (hazard.pulse_tick == 0 ? hazard.land_tick : std::min(hazard.pulse_tick, hazard.end_tick));
+    const bool due = state.tick >= (hazard.pulse_tick == 0 ? hazard.land_tick
+                                                           : std::min(hazard.pulse_tick, hazard.end_tick));
     if (!hazard.done && (due || world.definition.areas[hazard.area].moves())) RunArea(world, index);
   }
 }
@@ -130,7 +134,8 @@ void LandNewArea(World& world, int32_t id) {
   const std::vector<Hazard>& hazards = world.state.hazards;
   world.work.Charge(hazards.size() / 8);
   const auto hazard = std::ranges::find(hazards, id, &Hazard::id);
-  if (hazard != hazards.end() && !hazard->done && hazard->pulse_tick == 0) RunArea(world, hazard - hazards.begin());
+  if (hazard != hazards.end() && !hazard->done && hazard->pulse_tick == 0)
+    RunArea(world, hazard - hazards.begin());
 }
 
 void CancelAreas(World& world, const Ai& ai) {
@@ -140,12 +145,14 @@ void CancelAreas(World& world, const Ai& ai) {
     Finish(world, hazard);
     const bool announced = hazard.land_tick > hazard.start_tick || hazard.pulse_tick != 0;
     const bool landed_whole = hazard.pulse_tick != 0 && hazard.end_tick == 0;
-    if (announced && !landed_whole) AnnounceArea(world, v1::EVENT_KIND_AREA_ENDED, hazard, /*interrupted=*/true);
+    if (announced && !landed_whole)
+      AnnounceArea(world, v1::EVENT_KIND_AREA_ENDED, hazard, /*interrupted=*/true);
   }
 }
 
 v1::AreaHint HintOf(const Area& area, ActorId causer) {
-  const bool harms = !IsPlayer(causer) && area.affects == kNone && (area.is_blast() || area.effects.count > 0);
+  const bool harms =
+      !IsPlayer(causer) && area.affects == kNone && (area.is_blast() || area.effects.count > 0);
   return area.hint.value_or(harms ? v1::AREA_HINT_AVOID : v1::AREA_HINT_UNSPECIFIED);
 }
 

@@ -8,8 +8,8 @@ namespace lairkeep::combat::sim {
 // For the step of an `area` effect. Does nothing if the fight is at its limit of hazards.
 void StartArea(World& world, int32_t area, const Step& step);
 
-// Aims a blast at where the place is now: at another actor's feet, or at the caster's own centre. Does nothing
-// if the place is not set, or the fight is at its limit of blasts. `attack_tick` is as in Scope.
+// Aims a blast at where the place is now: at another actor's feet, or at the caster's own centre. Does
+// nothing if the place is not set, or the fight is at its limit of blasts. `attack_tick` is as in Scope.
 void StartBlast(World& world, const Ai& ai, int32_t blast, Place where, int32_t attack_tick);
 
 // Once in each tick, after everyone has moved.

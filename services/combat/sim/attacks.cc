@@ -1,21 +1,23 @@
 #include "combat/sim/attacks.h"
 
 #include "combat/sim/actors.h"
-#include "combat/sim/motion.h"
-#include "combat/sim/sweep.h"
 #include "combat/sim/areas.h"
 #include "combat/sim/effects.h"
 #include "combat/sim/evaluator.h"
 #include "combat/sim/hits.h"
+#include "combat/sim/motion.h"
 #include "combat/sim/senses.h"
 #include "combat/sim/sight.h"
+#include "combat/sim/sweep.h"
 #include "combat/sim/triggers.h"
 #include "combat/sim/verbs.h"
 
 namespace lairkeep::combat::sim {
 namespace {
 
-int32_t AttackTickOf(const World& world, const Ai& ai) { return world.definition.uses.interrupts ? ai.attack_start_tick : 0; }
+int32_t AttackTickOf(const World& world, const Ai& ai) {
+  return world.definition.uses.interrupts ? ai.attack_start_tick : 0;
+}
 
 void SwingBox(World& world, Ai& ai, int32_t attack, size_t index) {
   if (!world.work.Spend(world.state.players.size(), {ai.creature, ai.attack_node})) return;
@@ -37,7 +39,8 @@ void SwingBox(World& world, Ai& ai, int32_t attack, size_t index) {
     if (!HasSight(world, {*contact, CreatureOf(state, ai).shape}, victim)) continue;
     struck |= bit;
     Hit hit{.tick = state.tick, .causer = ai.id, .attack = attack};
-    if (strike.damage != kNone) hit.damage = AmountOf(world, strike.damage, ai.id, player.id) * PhaseOf(state, ai).damage_scale;
+    if (strike.damage != kNone)
+      hit.damage = AmountOf(world, strike.damage, ai.id, player.id) * PhaseOf(state, ai).damage_scale;
     const Scope scope{.self = ai.id, .subject = player.id, .attack_tick = AttackTickOf(world, ai)};
     DealHit(world, std::move(hit), {box.effects, strike.effects}, scope, /*dodgeable=*/true);
   }
@@ -76,7 +79,8 @@ tree::Status StartAttack(World& world, Ai& ai, int32_t node) {
   world.Mark({Note::Kind::kAttackStarted, TaskAt(world.state, ai, node).attack});
   Fire(world, {Happening::kAttacked, ai.id, ai.id, attack.name, 0, attack.tags});
   if (attack.effects.count > 0) {
-    RunEffects(world, attack.effects, {.self = ai.id, .subject = ActorAt(ai, kTargetKey), .attack_tick = AttackTickOf(world, ai)});
+    RunEffects(world, attack.effects,
+               {.self = ai.id, .subject = ActorAt(ai, kTargetKey), .attack_tick = AttackTickOf(world, ai)});
   }
   // Its own effects may have interrupted it.
   return ai.attack_node == node ? tree::Status::kRunning : tree::Status::kFailed;
@@ -117,7 +121,8 @@ void TrackAndLunge(World& world, Ai& ai) {
     if (const std::optional<Figure> target = FigureAt(world, ai, kTargetKey))
       TurnTowards(ai, CreatureOf(world.state, ai).turn, target->centre);
   }
-  if (elapsed < lunge.from_tick || elapsed >= lunge.to_tick || world.state.external_movement || ai.held()) return;
+  if (elapsed < lunge.from_tick || elapsed >= lunge.to_tick || world.state.external_movement || ai.held())
+    return;
   const Shape shape = CreatureOf(world.state, ai).shape;
   Displace(world.state, ai, Slide(world.state.obstacles, shape, ai.position, ai.forward * lunge.step),
            world.state.tick);

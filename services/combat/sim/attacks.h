@@ -6,7 +6,8 @@
 
 namespace lairkeep::combat::sim {
 
-// Fails if the actor is already attacking, or is stunned or silenced. The tree times the attack, and calls StopAttack.
+// Fails if the actor is already attacking, or is stunned or silenced. The tree times the attack, and calls
+// StopAttack.
 tree::Status StartAttack(World& world, Ai& ai, int32_t node);
 void StopAttack(World& world, Ai& ai, bool interrupted);
 

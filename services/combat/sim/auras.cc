@@ -14,7 +14,8 @@ namespace {
 enum class Parting { kExpired, kRemoved, kDied };
 
 Scope ScopeOf(const Body& holder, const HeldAura& held, ActorId source) {
-  return {.self = held.caster, .subject = holder.id, .source = source, .amount = static_cast<float>(held.stacks)};
+  return {
+      .self = held.caster, .subject = holder.id, .source = source, .amount = static_cast<float>(held.stacks)};
 }
 
 void Announce(World& world, const Body& holder, const HeldAura& held) {
@@ -59,7 +60,8 @@ void ApplyAura(World& world, Body& holder, const Application& application) {
   auto held = std::ranges::find(holder.auras, application.aura, &HeldAura::aura);
   const int32_t before = held == holder.auras.end() ? 0 : held->stacks;
   const int32_t stacks = std::min(application.stacks + (application.exact ? 0 : before), aura.max_stacks);
-  if (stacks == 0 && before > 0) End(world, holder, held - holder.auras.begin(), application.caster, Parting::kRemoved);
+  if (stacks == 0 && before > 0)
+    End(world, holder, held - holder.auras.begin(), application.caster, Parting::kRemoved);
   if (stacks == 0) return;
   if (before == 0) held = holder.auras.insert(held, {application.aura});
   held->caster = application.caster;
@@ -111,7 +113,8 @@ void QueueDuePulses(World& world, Body& holder) {
       world.WakeAt(held.pulse_tick);
       continue;
     }
-    if (IsPresent(holder)) world.Queue(world.definition.auras[held.aura].pulse, ScopeOf(holder, held, held.caster));
+    if (IsPresent(holder))
+      world.Queue(world.definition.auras[held.aura].pulse, ScopeOf(holder, held, held.caster));
     SchedulePulse(world, holder, held);
   }
 }

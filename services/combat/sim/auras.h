@@ -1,5 +1,5 @@
-// Timed, stacking state on actors. Each start of an aura is followed by one of `on_end` and `on_death`, unless
-// the fight resets or ends first.
+// Timed, stacking state on actors. Each start of an aura is followed by one of `on_end` and `on_death`,
+// unless the fight resets or ends first.
 #pragma once
 
 #include "combat/sim/world.h"

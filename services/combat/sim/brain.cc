@@ -1,15 +1,15 @@
 #include "combat/sim/brain.h"
 
 #include "combat/sim/actors.h"
+#include "combat/sim/areas.h"
 #include "combat/sim/attacks.h"
+#include "combat/sim/effects.h"
+#include "combat/sim/evaluator.h"
+#include "combat/sim/modifiers.h"
 #include "combat/sim/motion.h"
 #include "combat/sim/prefetch.h"
 #include "combat/sim/senses.h"
 #include "combat/sim/targeting.h"
-#include "combat/sim/areas.h"
-#include "combat/sim/effects.h"
-#include "combat/sim/evaluator.h"
-#include "combat/sim/modifiers.h"
 #include "combat/tree/runner.h"
 
 namespace lairkeep::combat::sim {

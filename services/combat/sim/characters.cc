@@ -62,7 +62,8 @@ void SetStats(State& state, ActorId id, const v1::Player& given) {
   std::vector<float>& stats = state.characters[PlayerIndex(id)].stats = {};
   for (const std::string& name : names) {
     float total = 0;
-    for (const auto& entry : std::ranges::equal_range(amounts, StatKey(name), {}, &std::pair<std::string, float>::first))
+    for (const auto& entry :
+         std::ranges::equal_range(amounts, StatKey(name), {}, &std::pair<std::string, float>::first))
       total += entry.second;
     stats.push_back(std::clamp(total, -kMaxAmount, kMaxAmount));
   }

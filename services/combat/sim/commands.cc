@@ -4,21 +4,21 @@
 #include <utility>
 
 #include "combat/sim/actors.h"
+#include "combat/sim/characters.h"
 #include "combat/sim/convert.h"
 #include "combat/sim/course.h"
 #include "combat/sim/damage.h"
 #include "combat/sim/errors.h"
 #include "combat/sim/items.h"
 #include "combat/sim/latency.h"
+#include "combat/sim/modifiers.h"
 #include "combat/sim/player_inputs.h"
 #include "combat/sim/refusals.h"
+#include "combat/sim/senses.h"
 #include "combat/sim/server_inputs.h"
-#include "combat/sim/characters.h"
-#include "combat/sim/modifiers.h"
 #include "combat/sim/triggers.h"
 #include "combat/sim/verbs.h"
 #include "common/base/status.h"
-#include "combat/sim/senses.h"
 
 namespace lairkeep::combat::sim {
 namespace {
@@ -139,7 +139,8 @@ absl::StatusOr<Outcome> Join(World& world, const v1::Command& command) {
     id = state.players.back().id;
   } else {
     Player& known = state.players[PlayerIndex(id)];
-    if (!newcomer.stats().empty() || !newcomer.equipment_inventory_ids().empty()) SetStats(state, id, newcomer);
+    if (!newcomer.stats().empty() || !newcomer.equipment_inventory_ids().empty())
+      SetStats(state, id, newcomer);
     if (!known.auras.empty()) Reassess(world, known);
     if (std::exchange(known.present, true)) return Outcome{};
   }

@@ -5,21 +5,21 @@
 #include "absl/strings/str_cat.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/adds.h"
+#include "combat/sim/areas.h"
 #include "combat/sim/attacks.h"
+#include "combat/sim/auras.h"
 #include "combat/sim/brain.h"
 #include "combat/sim/errors.h"
+#include "combat/sim/forced_moves.h"
 #include "combat/sim/items.h"
+#include "combat/sim/jobs.h"
 #include "combat/sim/latency.h"
 #include "combat/sim/loot.h"
 #include "combat/sim/motion.h"
-#include "combat/sim/resets.h"
-#include "combat/sim/senses.h"
-#include "combat/sim/areas.h"
-#include "combat/sim/auras.h"
-#include "combat/sim/forced_moves.h"
-#include "combat/sim/jobs.h"
 #include "combat/sim/phases.h"
 #include "combat/sim/remains.h"
+#include "combat/sim/resets.h"
+#include "combat/sim/senses.h"
 #include "combat/sim/triggers.h"
 #include "common/base/text.h"
 
@@ -71,13 +71,17 @@ void Reset(World& world, const absl::Status& why) {
 }
 
 std::string PlaceOfSpender(const Definition& definition, Spender spender) {
-  if (spender.blast != kNone) return absl::StrCat("the blast ", Quoted(definition.Text(definition.areas[spender.blast].name)));
-  return absl::StrCat("line ", spender.line > 0 ? spender.line : definition.creatures[spender.creature].labels[spender.node].line);
+  if (spender.blast != kNone)
+    return absl::StrCat("the blast ", Quoted(definition.Text(definition.areas[spender.blast].name)));
+  return absl::StrCat("line ", spender.line > 0
+                                   ? spender.line
+                                   : definition.creatures[spender.creature].labels[spender.node].line);
 }
 
 void EndCostlyFight(World& world) {
   const std::string place = PlaceOfSpender(world.definition, world.work.last_spender());
-  const absl::Status why = (world.work.overflowed() ? TooManyEffects : TickTooCostly)(world.state.tick, place);
+  const absl::Status why =
+      (world.work.overflowed() ? TooManyEffects : TickTooCostly)(world.state.tick, place);
   EndFight(world, v1::ENCOUNTER_STATUS_ABANDONED, std::string(why.message()));
 }
 
@@ -116,7 +120,8 @@ void BeginAttempt(State& state) {
   state.script.part_damage.assign(definition.parts.size(), 0);
   state.script.variables.clear();
   for (const Variable& variable : definition.variables) state.script.variables.push_back(variable.initial);
-  for (Character& character : state.characters) character.damage_dealt = character.damage_taken = character.healing_done = 0;
+  for (Character& character : state.characters)
+    character.damage_dealt = character.damage_taken = character.healing_done = 0;
 }
 
 void RunTick(World& world) {
@@ -142,7 +147,8 @@ void Settle(World& world) {
   State& state = world.state;
   RunJobs(world);
   world.unsettled = false;
-  if (std::exchange(world.finished_hazards, false)) std::erase_if(state.hazards, [](const Hazard& hazard) { return hazard.done; });
+  if (std::exchange(world.finished_hazards, false))
+    std::erase_if(state.hazards, [](const Hazard& hazard) { return hazard.done; });
   BuryDead(world);
   if (!state.ais.front().alive()) return EndFight(world, v1::ENCOUNTER_STATUS_VICTORY);
   if (world.work.exhausted()) return EndCostlyFight(world);

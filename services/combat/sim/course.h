@@ -10,8 +10,8 @@ namespace lairkeep::combat::sim {
 // Readies what a reset clears, but for the actors.
 void BeginAttempt(State& state);
 
-// For a running fight. Hits that have waited, phases, every tree, movement, hit boxes, timers, areas and deaths,
-// then resets and the wipe.
+// For a running fight. Hits that have waited, phases, every tree, movement, hit boxes, timers, areas and
+// deaths, then resets and the wipe.
 void RunTick(World& world);
 
 // After each command or input, and within each tick: runs the queued effects, removes the dead, and ends the

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "combat/sim/actors.h"
-#include "combat/sim/errors.h"
-#include "combat/sim/portable_math.h"
-#include "combat/sim/senses.h"
 #include "combat/sim/auras.h"
+#include "combat/sim/errors.h"
 #include "combat/sim/forced_moves.h"
 #include "combat/sim/modifiers.h"
 #include "combat/sim/parts.h"
+#include "combat/sim/portable_math.h"
 #include "combat/sim/remains.h"
+#include "combat/sim/senses.h"
 #include "combat/sim/sight.h"
 #include "combat/sim/threat.h"
 #include "combat/sim/triggers.h"
@@ -43,7 +43,8 @@ void Depart(World& world, Body& body, ActorId causer, bool died) {
 }
 
 void Die(World& world, Body& victim, const Blow& blow) {
-  world.Emit({.kind = v1::EVENT_KIND_DIED, .actor = victim.id, .target = blow.causer, .position = victim.position});
+  world.Emit(
+      {.kind = v1::EVENT_KIND_DIED, .actor = victim.id, .target = blow.causer, .position = victim.position});
   Depart(world, victim, blow.causer, /*died=*/true);
   Fire(world, {Happening::kDied, victim.id, blow.causer, blow.name, blow.amount, blow.tags, blow.part});
   if (!IsPlayer(victim.id)) return;
@@ -89,7 +90,8 @@ std::optional<Impact> Deflect(World& world, const Body& victim, const Blow& blow
               .name = blow.name,
               .position = victim.position,
               .tags = blow.tags});
-  Fire(world, {dodges ? Happening::kDodged : Happening::kBlocked, victim.id, blow.causer, blow.name, blow.amount, blow.tags, blow.part});
+  Fire(world, {dodges ? Happening::kDodged : Happening::kBlocked, victim.id, blow.causer, blow.name,
+               blow.amount, blow.tags, blow.part});
   return dodges ? Impact::kDodged : Impact::kBlocked;
 }
 
@@ -121,7 +123,8 @@ Impact Hurt(World& world, Body& victim, const Blow& blow) {
 
 float Heal(World& world, Body& patient, const Blow& blow) {
   const double before = patient.health;
-  SetHealth(world, patient, before + blow.amount * FactorOf(world, patient.id, Quantity::kHealingTaken, blow.tags));
+  SetHealth(world, patient,
+            before + blow.amount * FactorOf(world, patient.id, Quantity::kHealingTaken, blow.tags));
   const auto gained = static_cast<float>(patient.health - before);
   if (IsPlayer(blow.causer) && IsPlayer(patient.id)) {
     const float threat = gained * kThreatPerHealing * ThreatFactor(world, blow.causer, blow.tags);

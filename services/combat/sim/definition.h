@@ -197,7 +197,7 @@ struct PlayerClass {
 };
 
 struct PlayerRules {
-  PlayerClass plain;                 // Every player of a file that has no classes.
+  PlayerClass plain;  // Every player of a file that has no classes.
   std::vector<PlayerClass> classes;
   Shape shape;
   Ability dodge;
@@ -233,7 +233,8 @@ struct Loot {
 // What a file uses, so that a fight pays for no more than that.
 struct Uses {
   uint32_t happenings = 0;  // Those of all its creatures.
-  // Anything that script_state.h keeps, but for blasts. A number, or a name in `set` or `summon`, is no formula.
+  // Anything that script_state.h keeps, but for blasts. A number, or a name in `set` or `summon`, is no
+  // formula.
   bool formulas = false;
   bool interrupts = false;
   bool contributions = false;

@@ -96,7 +96,8 @@ void DescribeEvent(const State& state, const Events& events, const Event& event,
   DescribeTags(definition, event.tags, *message.mutable_tags());
   if (event.part.count > 0) message.set_part(definition.Text(event.part));
   if (event.area.area != kNone) {
-    DescribeShape(state, event.area, event.actor, definition.areas[event.area.area].outline.size(), *message.mutable_shape());
+    DescribeShape(state, event.area, event.actor, definition.areas[event.area.area].outline.size(),
+                  *message.mutable_shape());
     message.set_yaw(event.area.yaw);
   }
   if (event.kind == v1::EVENT_KIND_AURA_APPLIED) {
@@ -113,7 +114,8 @@ void DescribeEvent(const State& state, const Events& events, const Event& event,
 void DescribeLoot(const State& state, google::protobuf::RepeatedPtrField<v1::Loot>& loot) {
   v1::Loot* share = nullptr;
   for (const Award& award : state.awards) {
-    const Identity identity = award.player == kNone ? Identity{"", state.party_inventory_id} : state.identities[award.player];
+    const Identity identity =
+        award.player == kNone ? Identity{"", state.party_inventory_id} : state.identities[award.player];
     if (share == nullptr || share->player_id() != identity.player_id) {
       share = loot.Add();
       share->set_player_id(identity.player_id);

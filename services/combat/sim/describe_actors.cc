@@ -9,8 +9,8 @@
 #include "combat/sim/describe.h"
 #include "combat/sim/motion.h"
 #include "combat/sim/portable_math.h"
-#include "combat/sim/sweep.h"
 #include "combat/sim/stride.h"
+#include "combat/sim/sweep.h"
 
 namespace lairkeep::combat::sim {
 namespace {

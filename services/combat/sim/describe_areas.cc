@@ -7,7 +7,8 @@
 
 namespace lairkeep::combat::sim {
 
-void DescribeShape(const State& state, const AreaFacts& facts, ActorId causer, float size, v1::AreaShape& shape) {
+void DescribeShape(const State& state, const AreaFacts& facts, ActorId causer, float size,
+                   v1::AreaShape& shape) {
   const Area& area = state.definition->areas[facts.area];
   const Outline outline = area.outline.Resized(size);
   shape.set_kind(outline.kind);
@@ -44,7 +45,8 @@ void DescribeHazard(const State& state, const Hazard& hazard, v1::Hazard& messag
   message.set_start_tick(hazard.start_tick);
   message.set_dodgeable(area.dodgeable);
   if (area.is_blast()) return;
-  DescribeShape(state, {hazard.area, hazard.toward, stance.yaw, hazard.climb}, hazard.causer, stance.size, *message.mutable_shape());
+  DescribeShape(state, {hazard.area, hazard.toward, stance.yaw, hazard.climb}, hazard.causer, stance.size,
+                *message.mutable_shape());
   message.set_yaw(WrapYaw(stance.yaw));
   message.set_expire_tick(hazard.end_tick);
 }

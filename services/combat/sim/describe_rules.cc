@@ -7,17 +7,20 @@ namespace {
 // Enough of what a list does for a bot or a tooltip.
 void DescribeEffects(const Definition& definition, EffectList list, v1::PlayerAttack& message) {
   for (const Effect& effect : definition.EffectsOf(list)) {
-    if (effect.verb == Verb::kHeal) message.set_heal(message.heal() + NominalValue(definition, effect.amount));
+    if (effect.verb == Verb::kHeal)
+      message.set_heal(message.heal() + NominalValue(definition, effect.amount));
     if (effect.verb == Verb::kRevive) message.set_revives(true);
     if (effect.verb == Verb::kThreat && effect.manner == Manner::kTaunt) message.set_taunts(true);
-    if (effect.verb == Verb::kApply) message.add_applies(definition.Text(definition.auras[effect.index].name));
+    if (effect.verb == Verb::kApply)
+      message.add_applies(definition.Text(definition.auras[effect.index].name));
     if (effect.verb == Verb::kEach) DescribeEffects(definition, effect.body, message);
     if (effect.verb == Verb::kInterrupt) {
       message.set_interrupts(true);
       DescribeTags(definition, effect.tags, *message.mutable_interrupted_tags());
     }
     for (size_t aura = 0; effect.verb == Verb::kRemove && aura < definition.auras.size(); ++aura) {
-      if (definition.aura_sets[effect.index][aura]) message.add_removes(definition.Text(definition.auras[aura].name));
+      if (definition.aura_sets[effect.index][aura])
+        message.add_removes(definition.Text(definition.auras[aura].name));
     }
   }
 }
@@ -39,7 +42,8 @@ void DescribeAttacks(const Definition& definition, const PlayerClass& owner,
 
 }  // namespace
 
-void DescribeTags(const Definition& definition, TagSet tags, google::protobuf::RepeatedPtrField<std::string>& names) {
+void DescribeTags(const Definition& definition, TagSet tags,
+                  google::protobuf::RepeatedPtrField<std::string>& names) {
   for (size_t tag = 0; tags != 0; ++tag, tags >>= 1) {
     if ((tags & 1) != 0) *names.Add() = definition.tags[tag];
   }

@@ -18,7 +18,8 @@ class Planner {
   void PlanList(EffectList list, Scope scope) {
     for (int32_t index = list.first; index < list.end() && !world_.work.exhausted(); ++index) {
       const int32_t ticks = DelayOf(world_.definition.effects[index], scope);
-      ticks > 0 ? take_({.effect = index, .scope = scope, .waits = true, .ticks = ticks}) : PlanEffect(index, scope);
+      ticks > 0 ? take_({.effect = index, .scope = scope, .waits = true, .ticks = ticks})
+                : PlanEffect(index, scope);
     }
   }
 
@@ -26,7 +27,8 @@ class Planner {
     const Effect& effect = world_.definition.effects[index];
     const Evaluator evaluator(world_, scope);
     if (effect.who != kNone) {
-      for (const ActorId who : evaluator.Actors(effect.who)) PlanFor(evaluator.About(who), {index, scope, false, who});
+      for (const ActorId who : evaluator.Actors(effect.who))
+        PlanFor(evaluator.About(who), {index, scope, false, who});
     } else if (effect.verb == Verb::kLet) {
       if (Spend(effect)) scope.names[effect.index] = evaluator.Named(effect.amount);
     } else {
@@ -63,11 +65,13 @@ class Planner {
         break;
       case Verb::kApply:
       case Verb::kRemove:
-        step.amount = static_cast<float>(evaluator.Count(effect.amount, effect.verb == Verb::kApply ? 1 : kMaxCount));
+        step.amount =
+            static_cast<float>(evaluator.Count(effect.amount, effect.verb == Verb::kApply ? 1 : kMaxCount));
         step.ticks = DurationOf(evaluator, effect, step.who);
         break;
       default:
-        step.amount = evaluator.Number(effect.amount, effect.verb == Verb::kSet ? -kMaxAmount : 0, kMaxAmount);
+        step.amount =
+            evaluator.Number(effect.amount, effect.verb == Verb::kSet ? -kMaxAmount : 0, kMaxAmount);
     }
     take_(step);
   }
@@ -75,7 +79,8 @@ class Planner {
   float DamageOf(const Evaluator& evaluator, const Effect& effect, ActorId victim) {
     const State& state = world_.state;
     const ActorId self = evaluator.scope().self;
-    const float scale = self == kBossActor && IsPlayer(victim) ? PhaseOf(state, state.ais.front()).damage_scale : 1;
+    const float scale =
+        self == kBossActor && IsPlayer(victim) ? PhaseOf(state, state.ais.front()).damage_scale : 1;
     const float damage = std::min(evaluator.Number(effect.amount, 0, kMaxAmount) * scale, kMaxAmount);
     return ModifiedDamage(world_, self, victim, effect.tags, damage);
   }
@@ -104,7 +109,8 @@ class Planner {
     } else if (type == Type::kPoints) {
       evaluator.ForEachPlace(effect.amount, [&](const Location& place) { run(inner.here = place.point); });
     } else {
-      for (const ActorId id : evaluator.Actors(effect.amount)) run({static_cast<float>(inner.subject = id), 0, 0});
+      for (const ActorId id : evaluator.Actors(effect.amount))
+        run({static_cast<float>(inner.subject = id), 0, 0});
     }
   }
 
@@ -137,7 +143,8 @@ class Planner {
     const Evaluator own(world_, scope);
     step.who = place.actor;
     step.ticks = own.Ticks(area.delay);
-    step.amount = static_cast<float>(effect.seconds != kNone ? evaluator.Ticks(effect.seconds) : own.Ticks(area.seconds));
+    step.amount = static_cast<float>(effect.seconds != kNone ? evaluator.Ticks(effect.seconds)
+                                                             : own.Ticks(area.seconds));
     if (area.is_oriented()) step.aim = FacingOf(world_.state, place.actor);
     if (effect.other == kNone) return true;
     const std::optional<Location> faced = evaluator.Place(effect.other);
@@ -153,7 +160,8 @@ class Planner {
 
 void PerformOrHit(World& world, const Step& step) {
   const bool dodgeable = world.definition.effects[step.effect].dodgeable.value_or(false);
-  if (!dodgeable || step.waits || !IsPlayer(step.who) || IsPlayer(step.scope.self)) return Perform(world, step);
+  if (!dodgeable || step.waits || !IsPlayer(step.who) || IsPlayer(step.scope.self))
+    return Perform(world, step);
   DeliverHit(world, step.who, {.tick = world.state.tick, .causer = step.scope.self, .steps = {step}}, true);
 }
 
@@ -169,7 +177,8 @@ void RunDelayedEffect(World& world, int32_t effect, const Scope& scope) {
   Planner(world, take).PlanEffect(effect, own);
 }
 
-void PlanEffects(World& world, EffectList list, const Scope& scope, absl::FunctionRef<void(const Step&)> take) {
+void PlanEffects(World& world, EffectList list, const Scope& scope,
+                 absl::FunctionRef<void(const Step&)> take) {
   Planner(world, take).PlanList(list, scope);
 }
 

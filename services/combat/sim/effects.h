@@ -15,6 +15,7 @@ void RunEffects(World& world, EffectList list, const Scope& scope);
 void RunDelayedEffect(World& world, int32_t effect, const Scope& scope);
 
 // Works the list out, and leaves its steps to `take`.
-void PlanEffects(World& world, EffectList list, const Scope& scope, absl::FunctionRef<void(const Step&)> take);
+void PlanEffects(World& world, EffectList list, const Scope& scope,
+                 absl::FunctionRef<void(const Step&)> take);
 
 }  // namespace lairkeep::combat::sim

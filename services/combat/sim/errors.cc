@@ -27,8 +27,9 @@ absl::Status PlayerNotFound(absl::string_view player_id) {
 }
 
 absl::Status ClassNotFound(absl::string_view class_id, const std::vector<std::string>& known) {
-  return Error(Code::kInvalidArgument, "CLASS_NOT_FOUND", "the boss file has no class ", Quoted(class_id), "; it has [",
-               absl::StrJoin(std::span(known).first(std::min(known.size(), kMaxCues)), ", "), known.size() > kMaxCues ? ", ...]" : "]");
+  return Error(Code::kInvalidArgument, "CLASS_NOT_FOUND", "the boss file has no class ", Quoted(class_id),
+               "; it has [", absl::StrJoin(std::span(known).first(std::min(known.size(), kMaxCues)), ", "),
+               known.size() > kMaxCues ? ", ...]" : "]");
 }
 
 absl::Status ItemUseNotFound(int64_t use_id) {
@@ -62,7 +63,8 @@ absl::Status ActorAlive(absl::string_view actor_id) {
 }
 
 absl::Status ActorUntargetable(absl::string_view actor_id) {
-  return Error(Code::kFailedPrecondition, "ACTOR_UNTARGETABLE", "actor ", Quoted(actor_id), " cannot be attacked now");
+  return Error(Code::kFailedPrecondition, "ACTOR_UNTARGETABLE", "actor ", Quoted(actor_id),
+               " cannot be attacked now");
 }
 
 absl::Status ActorStunned(absl::string_view actor_id) {
@@ -70,7 +72,8 @@ absl::Status ActorStunned(absl::string_view actor_id) {
 }
 
 absl::Status ActorSilenced(absl::string_view actor_id) {
-  return Error(Code::kFailedPrecondition, "ACTOR_SILENCED", "actor ", Quoted(actor_id), " is silenced, and cannot attack");
+  return Error(Code::kFailedPrecondition, "ACTOR_SILENCED", "actor ", Quoted(actor_id),
+               " is silenced, and cannot attack");
 }
 
 absl::Status PartNotFound(absl::string_view actor_id, absl::string_view part) {
@@ -78,11 +81,13 @@ absl::Status PartNotFound(absl::string_view actor_id, absl::string_view part) {
 }
 
 absl::Status ConditionNotMet(absl::string_view ability) {
-  return Error(Code::kFailedPrecondition, "CONDITION_NOT_MET", "the `if` of ", Quoted(ability), " in the boss file is false");
+  return Error(Code::kFailedPrecondition, "CONDITION_NOT_MET", "the `if` of ", Quoted(ability),
+               " in the boss file is false");
 }
 
 absl::Status AttackOnlyForUser(absl::string_view name) {
-  return Error(Code::kFailedPrecondition, "TARGET_NOT_ALLOWED", "attack ", Quoted(name), " works only on its user");
+  return Error(Code::kFailedPrecondition, "TARGET_NOT_ALLOWED", "attack ", Quoted(name),
+               " works only on its user");
 }
 
 absl::Status NotAPlayer(absl::string_view actor_id) {
@@ -176,8 +181,8 @@ absl::Status TickTooCostly(int64_t tick, absl::string_view place) {
 
 absl::Status TooManyEffects(int64_t tick, absl::string_view place) {
   return Error(Code::kResourceExhausted, "TOO_MANY_EFFECTS", "at tick ", tick, ", ", place,
-               " of the boss file passed the limit of ", kMaxQueuedLists, " queued lists, ", kMaxDelayedEffects,
-               " delayed effects or ", kMaxStepsOfAHit, " effects of one hit");
+               " of the boss file passed the limit of ", kMaxQueuedLists, " queued lists, ",
+               kMaxDelayedEffects, " delayed effects or ", kMaxStepsOfAHit, " effects of one hit");
 }
 
 absl::Status SaveDamaged(absl::string_view problem) {

@@ -5,18 +5,18 @@
 
 #include "combat/sim/actors.h"
 #include "combat/sim/adds.h"
+#include "combat/sim/characters.h"
 #include "combat/sim/commands.h"
 #include "combat/sim/convert.h"
 #include "combat/sim/course.h"
 #include "combat/sim/describe.h"
 #include "combat/sim/errors.h"
 #include "combat/sim/hash.h"
+#include "combat/sim/places.h"
 #include "combat/sim/portable_math.h"
 #include "combat/sim/prefetch.h"
 #include "combat/sim/save.h"
 #include "combat/sim/validate.h"
-#include "combat/sim/characters.h"
-#include "combat/sim/places.h"
 #include "common/base/status.h"
 
 namespace lairkeep::combat {
@@ -101,7 +101,8 @@ bool Fight::Anonymize(absl::string_view player_id, const std::string& anonymous_
   const ActorId id = sim::PlayerNamed(*state_, player_id);
   if (id == kNobody) return false;
   sim::Identity& identity = state_->identities[sim::PlayerIndex(id)];
-  if (!identity.inventory_id.empty() && state_->party_inventory_id == identity.inventory_id) state_->party_inventory_id = anonymous_id;
+  if (!identity.inventory_id.empty() && state_->party_inventory_id == identity.inventory_id)
+    state_->party_inventory_id = anonymous_id;
   identity = {anonymous_id, identity.inventory_id.empty() ? "" : anonymous_id};
   sim::IndexPlayers(*state_);
   return true;

@@ -10,7 +10,8 @@
 namespace lairkeep::combat::sim {
 namespace {
 
-// A push goes in this many slides, so that it cannot get round a wall by going first one way and then the other.
+// A push goes in this many slides, so that it cannot get round a wall by going first one way and then the
+// other.
 constexpr int kSlidesOfAPush = 32;
 
 Vec3 GoalOf(World& world, const Body& body, const Effect& effect, const Step& step) {
@@ -19,8 +20,9 @@ Vec3 GoalOf(World& world, const Body& body, const Effect& effect, const Step& st
   if (effect.manner == Manner::kUsual) return CentreAt(step.place, shape);
   const Vec3 way = Flat(step.place - body.position);
   const float pull = effect.distance == kNone ? Length(way) : std::min(step.amount, Length(way));
-  const Vec3 push = effect.manner == Manner::kToward ? Direction(way, {}) * pull
-                                                     : Direction(way, FacingOf(state, body.id)) * -step.amount;
+  const Vec3 push = effect.manner == Manner::kToward
+                        ? Direction(way, {}) * pull
+                        : Direction(way, FacingOf(state, body.id)) * -step.amount;
   if (state.obstacles.empty()) return InBounds(body.position + push);
   world.work.Charge(kSlidesOfAPush * state.obstacles.size());
   Vec3 goal = body.position;
@@ -80,7 +82,9 @@ void RunForcedMoves(World& world) {
     Body* body = FindBody(state, move.actor);
     if (body == nullptr || state.tick == move.start_tick) return body == nullptr;
     const int32_t left = move.end_tick - state.tick;
-    Put(world, *body, left <= 0 ? move.goal : body->position + (move.goal - body->position) * (1 / static_cast<float>(left + 1)));
+    Put(world, *body,
+        left <= 0 ? move.goal
+                  : body->position + (move.goal - body->position) * (1 / static_cast<float>(left + 1)));
     if (left <= 0) SetCarried(state, *body, false);
     return left <= 0;
   });

@@ -102,7 +102,7 @@ struct Selector {
   Pool pool = Pool::kAll;
   int32_t creature = kNone;  // kAdds: only this kind.
   Formula given = kNone;     // kGiven.
-  Formula of = kNone;  // Given whenever anything is measured from it.
+  Formula of = kNone;        // Given whenever anything is measured from it.
   Formula within = kNone;
   Formula beyond = kNone;
   Formula except = kNone;

@@ -45,7 +45,8 @@ class Hasher {
 };
 
 void HashAuras(const std::vector<HeldAura>& auras, Hasher& hasher) {
-  for (const HeldAura& held : auras) hasher.Add(120, true, held.aura, held.caster, held.stacks, held.end_tick, held.pulse_tick);
+  for (const HeldAura& held : auras)
+    hasher.Add(120, true, held.aura, held.caster, held.stacks, held.end_tick, held.pulse_tick);
 }
 
 void HashScope(const Scope& scope, Hasher& hasher) {
@@ -68,7 +69,8 @@ void HashHazard(const Hazard& hazard, const Uses& uses, Hasher& hasher) {
   hasher.Add(600, true, hazard.area, hazard.causer, hazard.land_tick, hazard.scale);
   hasher.AddPoint(605, hazard.position);
   if (!uses.formulas) return;
-  hasher.Add(608, hazard.start_tick, hazard.target, hazard.attack_tick, hazard.end_tick, hazard.pulse_tick, hazard.toward, hazard.yaw, hazard.climb, hazard.hits);
+  hasher.Add(608, hazard.start_tick, hazard.target, hazard.attack_tick, hazard.end_tick, hazard.pulse_tick,
+             hazard.toward, hazard.yaw, hazard.climb, hazard.hits);
   for (const ActorId id : hazard.struck) hasher.Add(630, id);
 }
 
@@ -95,7 +97,8 @@ void HashScript(const ScriptState& script, Hasher& hasher) {
 }
 
 void HashCharacter(const Character& character, Hasher& hasher) {
-  hasher.Add(230, character.player_class, character.damage_dealt, character.damage_taken, character.healing_done);
+  hasher.Add(230, character.player_class, character.damage_dealt, character.damage_taken,
+             character.healing_done);
   for (const float stat : character.stats) hasher.Add(240, true, stat);
   for (const int32_t tick : character.ready_ticks) hasher.Add(250, true, tick);
 }
@@ -176,7 +179,8 @@ uint64_t HashState(const State& state) {
   hasher.Add(1, state.rules.version, state.clock, state.player_inputs, state.external_movement, state.show_ai,
              state.tick, state.status, state.phase, state.reset_tick, state.wipe_tick, state.past_leash,
              state.random.state, state.event_digest, state.sequence, state.commands, state.item_uses,
-             state.summoned, state.rewind_ticks, state.awaits_pull, state.returning, state.paused_on_request, state.awaits_spawn);
+             state.summoned, state.rewind_ticks, state.awaits_pull, state.returning, state.paused_on_request,
+             state.awaits_spawn);
   if (state.siege) hasher.Add(30, true, state.siege->first_hurt_tick, state.siege->last_hurt_tick);
   for (const Box& box : state.obstacles)
     hasher.Add(500, true, box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z);

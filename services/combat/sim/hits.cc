@@ -18,14 +18,17 @@ Blow BlowOf(const Definition& definition, const Hit& hit) {
     return Blow{hit.causer, source.name, source.cues, hit.damage.value_or(0), source.tags};
   };
   if (hit.attack != kNone) return of(definition.attacks[hit.attack]);
-  return hit.area != kNone ? of(definition.areas[hit.area]) : of(definition.effects[hit.steps.front().effect]);
+  return hit.area != kNone ? of(definition.areas[hit.area])
+                           : of(definition.effects[hit.steps.front().effect]);
 }
 
 }  // namespace
 
-void DealHit(World& world, Hit hit, std::initializer_list<EffectList> lists, const Scope& scope, bool dodgeable) {
+void DealHit(World& world, Hit hit, std::initializer_list<EffectList> lists, const Scope& scope,
+             bool dodgeable) {
   if (hit.damage)
-    hit.damage = ModifiedDamage(world, hit.causer, scope.subject, BlowOf(world.definition, hit).tags, *hit.damage);
+    hit.damage =
+        ModifiedDamage(world, hit.causer, scope.subject, BlowOf(world.definition, hit).tags, *hit.damage);
   Hit sure{hit.tick, hit.causer, hit.attack, hit.area, hit.area_id};
   for (const EffectList list : lists) {
     if (list.count == 0) continue;
@@ -56,7 +59,8 @@ void LandHit(World& world, Body& victim, const Hit& hit, bool dodgeable) {
   blow.ticks_ago = world.state.tick - hit.tick;
   const bool hostile = AreEnemies(hit.causer, victim.id);
   if (hostile && Deflect(world, victim, blow)) return;
-  if (hostile && hit.area != kNone && HintOf(world.definition.areas[hit.area], hit.causer) == v1::AREA_HINT_AVOID)
+  if (hostile && hit.area != kNone &&
+      HintOf(world.definition.areas[hit.area], hit.causer) == v1::AREA_HINT_AVOID)
     world.Mark({Note::Kind::kAreaFailed, hit.area, hit.area_id});
   if (hit.damage && victim.alive() && CheckHurtable(world.state, victim.id).ok()) Hurt(world, victim, blow);
   for (const Step& step : hit.steps) Perform(world, step);

@@ -1,5 +1,5 @@
-// The one way in which a hit box, a blast or an area hits: it is worked out whole at its own tick, and a dodge
-// or an immunity spares its victim all of it.
+// The one way in which a hit box, a blast or an area hits: it is worked out whole at its own tick, and a
+// dodge or an immunity spares its victim all of it.
 #pragma once
 
 #include <initializer_list>
@@ -9,7 +9,8 @@
 namespace lairkeep::combat::sim {
 
 // `hit` has its damage as the file gives it, and no steps yet. The victim is the scope's subject.
-void DealHit(World& world, Hit hit, std::initializer_list<EffectList> lists, const Scope& scope, bool dodgeable);
+void DealHit(World& world, Hit hit, std::initializer_list<EffectList> lists, const Scope& scope,
+             bool dodgeable);
 
 // For one that is worked out. It may wait for its victim's dodge.
 void DeliverHit(World& world, ActorId victim, Hit hit, bool dodgeable);

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "combat/sim/abilities.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/convert.h"
 #include "combat/sim/damage.h"
 #include "combat/sim/errors.h"
+#include "combat/sim/evaluator.h"
 #include "combat/sim/latency.h"
 #include "combat/sim/refusals.h"
-#include "combat/sim/abilities.h"
-#include "combat/sim/evaluator.h"
 #include "combat/sim/triggers.h"
 #include "common/base/status.h"
 
@@ -35,7 +35,8 @@ void TakeEffect(World& world, Player& player) {
   UseAbility(world, player, item, patient.id, world.state.tick);
   float gained = 0;
   if (item.heal != kNone && patient.alive())
-    gained = Heal(world, patient, {player.id, item.name, {}, AmountOf(world, item.heal, player.id, patient.id), item.tags});
+    gained = Heal(world, patient,
+                  {player.id, item.name, {}, AmountOf(world, item.heal, player.id, patient.id), item.tags});
   player.item_ready_tick = world.state.tick + item.cooldown_ticks;
   world.Emit({.kind = v1::EVENT_KIND_ITEM_USED,
               .actor = player.id,
@@ -52,11 +53,13 @@ absl::Status CheckFighting(const State& state, const Player& player) {
   return player.alive() ? absl::OkStatus() : ActorDead(NameOf(state, player.id));
 }
 
-absl::Status CheckPatient(World& world, const Player& user, const Player& patient, const Item& item, int32_t now) {
+absl::Status CheckPatient(World& world, const Player& user, const Player& patient, const Item& item,
+                          int32_t now) {
   const State& state = world.state;
   LK_RETURN_IF_ERROR(CheckAlly(state, item, patient));
-  const bool only_heals = item.effects.count == 0 && item.heal != kNone &&
-                          (world.definition.terms[item.heal].op != Op::kConstant || world.definition.terms[item.heal].value > 0);
+  const bool only_heals =
+      item.effects.count == 0 && item.heal != kNone &&
+      (world.definition.terms[item.heal].op != Op::kConstant || world.definition.terms[item.heal].value > 0);
   if (state.rules.checks_item_targets() && only_heals && patient.health == patient.max_health)
     return HealthFull(NameOf(state, patient.id));
   return CheckAbility(world, user, item, item.name, patient.id, now);
@@ -66,7 +69,8 @@ absl::Status CanTakeEffect(World& world, Player& player) {
   State& state = world.state;
   if (state.over()) return EncounterOver(state.status);
   LK_RETURN_IF_ERROR(CheckFighting(state, player));
-  return CheckPatient(world, player, PatientOf(state, player), world.definition.players.items[player.pending_item], state.tick);
+  return CheckPatient(world, player, PatientOf(state, player),
+                      world.definition.players.items[player.pending_item], state.tick);
 }
 
 // Nobody if the item is for its user.
@@ -94,7 +98,8 @@ absl::StatusOr<int64_t> BeginItemUse(World& world, Player& player, const v1::Inp
   if (player.pending_item != kNone) return ItemUsePending(identity.player_id);
   if (now < player.item_ready_tick) return NotReady("use an item", player.item_ready_tick, now);
   LK_ASSIGN_OR_RETURN(const ActorId ally, FindAlly(state, player, *item, input.target_id()));
-  LK_RETURN_IF_ERROR(CheckPatient(world, player, ally == kNobody ? player : state.players[PlayerIndex(ally)], *item, now));
+  LK_RETURN_IF_ERROR(
+      CheckPatient(world, player, ally == kNobody ? player : state.players[PlayerIndex(ally)], *item, now));
   player.pending_item = static_cast<int32_t>(item - items.begin());
   player.pending_ally = ally;
   player.pending_use_id = ++state.item_uses;

@@ -45,7 +45,8 @@ void Pay(World& world, const LootTable& table, ActorId winner) {
   for (int32_t item = 0; item < std::ssize(items); ++item) {
     if (quantities[item] == 0) continue;
     world.state.awards.push_back({winner - 1, item, quantities[item]});
-    world.Emit({.kind = v1::EVENT_KIND_LOOT, .actor = winner, .name = items[item], .number = quantities[item]});
+    world.Emit(
+        {.kind = v1::EVENT_KIND_LOOT, .actor = winner, .name = items[item], .number = quantities[item]});
   }
 }
 
@@ -58,7 +59,8 @@ void RollLoot(World& world) {
   world.work.Limit(kMaxTickWork);
   for (const Player& player : world.state.players) {
     const Scope scope{.self = kBossActor, .subject = player.id};
-    if (loot.condition == kNone ? player.present : Evaluator(world, scope).Holds(loot.condition)) Pay(world, loot.each, player.id);
+    if (loot.condition == kNone ? player.present : Evaluator(world, scope).Holds(loot.condition))
+      Pay(world, loot.each, player.id);
   }
   Pay(world, loot.party, kNobody);
 }

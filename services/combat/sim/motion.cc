@@ -4,8 +4,8 @@
 
 #include "combat/sim/actors.h"
 #include "combat/sim/navigation.h"
-#include "combat/sim/trail.h"
 #include "combat/sim/senses.h"
+#include "combat/sim/trail.h"
 
 namespace lairkeep::combat::sim {
 namespace {
@@ -29,7 +29,8 @@ Way WayOf(World& world, Ai& ai, const Task& task, const Figure& goal) {
   const State& state = world.state;
   if (task.flies || !state.rules.finds_paths())
     return Distance(ai.position, goal.centre) <= task.distance ? Way::kArrived : Way::kStraight;
-  const Way way = ChooseWay(world, ai, ActorAtPlace(world, ai, task.place), TripOf(state, ai, goal, task.distance));
+  const Way way =
+      ChooseWay(world, ai, ActorAtPlace(world, ai, task.place), TripOf(state, ai, goal, task.distance));
   if (way == Way::kNone) world.Mark({.kind = Note::Kind::kStuck, .actor = ai.id, .position = ai.position});
   return way;
 }
@@ -76,7 +77,9 @@ tree::Status Walk(World& world, Ai& ai, const Task& task, const Figure& goal) {
     return tree::Status::kRunning;
   }
   if (task.flies)
-    return FlyStraight(state, ai, goal.centre, task.distance, speed / kTicksPerSecond) ? tree::Status::kSucceeded : tree::Status::kRunning;
+    return FlyStraight(state, ai, goal.centre, task.distance, speed / kTicksPerSecond)
+               ? tree::Status::kSucceeded
+               : tree::Status::kRunning;
   way == Way::kStraight ? WalkStraight(state, ai, goal.centre, speed / kTicksPerSecond)
                         : FollowRoute(state, ai, speed / kTicksPerSecond);
   const Figure walker = FigureOf(state, ai);

@@ -15,7 +15,8 @@ bool IsDue(const State& state, const Phase& phase) {
 }  // namespace
 
 void AdvancePhase(World& world) {
-  for (auto phase = static_cast<int32_t>(world.definition.phases.size()) - 1; phase > world.state.phase; --phase) {
+  for (auto phase = static_cast<int32_t>(world.definition.phases.size()) - 1; phase > world.state.phase;
+       --phase) {
     if (IsDue(world.state, world.definition.phases[phase])) EnterPhase(world, phase);
   }
 }
@@ -28,7 +29,9 @@ void EnterPhase(World& world, int32_t phase) {
 
 void SetPhase(World& world, int32_t phase) {
   world.state.phase = phase;
-  world.Emit({.kind = v1::EVENT_KIND_PHASE_CHANGED, .actor = kBossActor, .name = world.definition.phases[phase].name});
+  world.Emit({.kind = v1::EVENT_KIND_PHASE_CHANGED,
+              .actor = kBossActor,
+              .name = world.definition.phases[phase].name});
   for (Ai& ai : world.state.ais) Remember(world, ai, kPhaseKey, static_cast<float>(phase));
 }
 

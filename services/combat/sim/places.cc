@@ -14,7 +14,9 @@
 namespace lairkeep::combat::sim {
 
 std::optional<Location> LocationOf(const State& state, ActorId id) {
-  const auto at = [&](Vec3 centre) { return Location{centre - Vec3{0, 0, ShapeOf(state, id).half_height}, id}; };
+  const auto at = [&](Vec3 centre) {
+    return Location{centre - Vec3{0, 0, ShapeOf(state, id).half_height}, id};
+  };
   if (const Body* body = FindBody(state, id)) return at(body->position);
   const Remains* remains = FindRemains(state, id);
   return remains == nullptr ? std::nullopt : std::optional(at(remains->position));
@@ -53,8 +55,9 @@ absl::Status PlacePoints(State& state, const v1::Setup& setup) {
     const auto named = std::ranges::find(declared, given.name(), &NamedPoints::name);
     if (named == declared.end()) {
       const auto name_of = [](std::string* out, const NamedPoints& each) { *out += each.name; };
-      return InvalidField("points", absl::StrCat("names ", Quoted(given.name()), ", and the boss file has [",
-                                                 absl::StrJoin(declared, ", ", name_of).substr(0, kMaxReasonBytes), "]"));
+      return InvalidField(
+          "points", absl::StrCat("names ", Quoted(given.name()), ", and the boss file has [",
+                                 absl::StrJoin(declared, ", ", name_of).substr(0, kMaxReasonBytes), "]"));
     }
     if (!named->is_list && given.positions_size() != 1) {
       return InvalidField("points", absl::StrCat("gives ", given.positions_size(), " positions for ",

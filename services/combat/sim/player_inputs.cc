@@ -3,20 +3,20 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
+#include "combat/sim/abilities.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/convert.h"
 #include "combat/sim/damage.h"
 #include "combat/sim/errors.h"
-#include "combat/sim/latency.h"
-#include "combat/sim/portable_math.h"
-#include "combat/sim/trail.h"
-#include "combat/sim/abilities.h"
 #include "combat/sim/evaluator.h"
+#include "combat/sim/latency.h"
 #include "combat/sim/modifiers.h"
 #include "combat/sim/parts.h"
+#include "combat/sim/portable_math.h"
 #include "combat/sim/sight.h"
 #include "combat/sim/stride.h"
 #include "combat/sim/sweep.h"
+#include "combat/sim/trail.h"
 #include "combat/sim/triggers.h"
 #include "combat/sim/verbs.h"
 #include "common/base/status.h"
@@ -27,31 +27,40 @@ namespace {
 absl::StatusOr<int32_t> FindPlayerAttack(const State& state, const Player& player, const std::string& name) {
   const Definition& definition = *state.definition;
   const std::vector<int32_t>& attacks = ClassOf(state, player.id).attacks;
-  const auto name_of = [&](int32_t index) -> const std::string& { return definition.Text(definition.players.attacks[index].name); };
+  const auto name_of = [&](int32_t index) -> const std::string& {
+    return definition.Text(definition.players.attacks[index].name);
+  };
   if (const auto found = std::ranges::find(attacks, name, name_of); found != attacks.end()) return *found;
-  return AttackNotFound(name, absl::StrJoin(attacks, ", ", [&](std::string* out, int32_t index) { *out += name_of(index); }));
+  return AttackNotFound(
+      name, absl::StrJoin(attacks, ", ", [&](std::string* out, int32_t index) { *out += name_of(index); }));
 }
 
-absl::StatusOr<Body*> FindTarget(State& state, Player& player, const PlayerAttack& attack, const std::string& target_id) {
+absl::StatusOr<Body*> FindTarget(State& state, Player& player, const PlayerAttack& attack,
+                                 const std::string& target_id) {
   const bool hostile = attack.targets == v1::ATTACK_TARGETS_UNSPECIFIED;
   const ActorId id = target_id.empty() ? (hostile ? kBossActor : player.id) : ActorNamed(state, target_id);
   if (id == kNobody) return ActorNotFound(target_id);
-  if (attack.targets == v1::ATTACK_TARGETS_SELF && id != player.id) return AttackOnlyForUser(state.definition->Text(attack.name));
+  if (attack.targets == v1::ATTACK_TARGETS_SELF && id != player.id)
+    return AttackOnlyForUser(state.definition->Text(attack.name));
   if (hostile == IsPlayer(id)) return (hostile ? NotAnAiActor : NotAPlayer)(target_id);
   Body* target = FindBody(state, id);
-  LK_RETURN_IF_ERROR(hostile ? CheckTargetable(state, *target) : CheckAlly(state, attack, static_cast<Player&>(*target)));
+  LK_RETURN_IF_ERROR(hostile ? CheckTargetable(state, *target)
+                             : CheckAlly(state, attack, static_cast<Player&>(*target)));
   return target;
 }
 
 // To where the player saw its target.
-absl::Status CheckReach(World& world, const Player& player, const Body& target, int32_t part, float reach, int32_t now) {
+absl::Status CheckReach(World& world, const Player& player, const Body& target, int32_t part, float reach,
+                        int32_t now) {
   const State& state = world.state;
   const Ai* ai = IsPlayer(target.id) ? nullptr : &static_cast<const Ai&>(target);
   const Figure attacker = FigureOf(state, player);
   const Figure seen{ai == nullptr ? target.position : PositionAt(state, *ai, now), ShapeOf(state, target.id)};
-  float gap = state.rules.minds_capsules() ? Reach(attacker, seen) : Gap(player.position, seen.shape.At(seen.centre));
+  float gap =
+      state.rules.minds_capsules() ? Reach(attacker, seen) : Gap(player.position, seen.shape.At(seen.centre));
   if (ai != nullptr && part != kNone)
-    gap = Gap(player.position, Wield({seen.centre, ai->forward}, world.definition.hit_boxes[world.definition.parts[part].box]));
+    gap = Gap(player.position, Wield({seen.centre, ai->forward},
+                                     world.definition.hit_boxes[world.definition.parts[part].box]));
   if (gap > reach) return OutOfReach(NameOf(state, target.id), gap, reach);
   return HasSight(world, attacker, seen) ? absl::OkStatus() : Obstructed("attack");
 }
@@ -128,8 +137,11 @@ absl::Status AttackWith(World& world, Player& player, const v1::Input& input, in
   Fire(world, {Happening::kAttacked, player.id, player.id, attack.name, 0, attack.tags, part});
   UseAbility(world, player, attack, target->id, now);
   if (attack.damage.empty()) return absl::OkStatus();
-  const float damage = AmountOf(world, attack.damage[player.chain_step], player.id, target->id) * ShareOf(world.definition, part, attack.tags);
-  Hurt(world, *target, {player.id, attack.name, attack.cues, ModifiedDamage(world, player.id, target->id, attack.tags, damage), attack.tags, part});
+  const float damage = AmountOf(world, attack.damage[player.chain_step], player.id, target->id) *
+                       ShareOf(world.definition, part, attack.tags);
+  Hurt(world, *target,
+       {player.id, attack.name, attack.cues,
+        ModifiedDamage(world, player.id, target->id, attack.tags, damage), attack.tags, part});
   return absl::OkStatus();
 }
 

@@ -70,7 +70,8 @@ float ThreatOf(const State& state, ActorId player, ActorId holder) {
 int32_t StacksOf(World& world, std::span<const HeldAura> auras, int32_t aura_set) {
   world.work.Charge(auras.size() / 4);
   int32_t stacks = 0;
-  for (const HeldAura& held : auras) stacks += world.definition.aura_sets[aura_set][held.aura] ? held.stacks : 0;
+  for (const HeldAura& held : auras)
+    stacks += world.definition.aura_sets[aura_set][held.aura] ? held.stacks : 0;
   return stacks;
 }
 

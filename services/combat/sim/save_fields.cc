@@ -132,9 +132,9 @@ bool LoadMovement(const saved::Ai& in, Ai& ai) {
   ai.detoured = in.detoured();
   ai.walks_paid_until = in.walks_paid_until();
   ai.looks_paid_until = in.looks_paid_until();
-  return LoadPoint(in.swept_position(), ai.swept.position) && LoadPoint(in.swept_forward(), ai.swept.forward) &&
-         LoadPoint(in.noticed_from(), ai.noticed_from) && LoadPoint(in.route_goal(), ai.route.goal) &&
-         LoadPoints(in.route_corners(), ai.route.corners);
+  return LoadPoint(in.swept_position(), ai.swept.position) &&
+         LoadPoint(in.swept_forward(), ai.swept.forward) && LoadPoint(in.noticed_from(), ai.noticed_from) &&
+         LoadPoint(in.route_goal(), ai.route.goal) && LoadPoints(in.route_corners(), ai.route.corners);
 }
 
 void Store(const Ai& ai, saved::Ai& out) {
@@ -169,7 +169,8 @@ bool Load(const saved::Ai& in, Ai& ai) {
   if (in.struck_size() != players || in.marks_size() != players || in.look_ticks_size() != players ||
       in.body().id() < kLastAddId || in.timer_ticks_size() != in.timer_firings_size())
     return false;
-  for (int index = 0; index < in.timer_ticks_size(); ++index) ai.timers.push_back({in.timer_ticks(index), in.timer_firings(index)});
+  for (int index = 0; index < in.timer_ticks_size(); ++index)
+    ai.timers.push_back({in.timer_ticks(index), in.timer_firings(index)});
   ai.creature = CreatureIndex(in.body().id());
   ai.speed = in.speed();
   ai.attack_node = in.attack_node();
@@ -185,7 +186,8 @@ bool Load(const saved::Ai& in, Ai& ai) {
                             (marks & 2) != 0, (marks & 4) != 0, in.look_ticks(player)});
   }
   return Load(in.body(), ai) && LoadMovement(in, ai) && LoadPoint(in.forward(), ai.forward) &&
-         Load(in.memory(), ai.memory) && LoadPoint(in.home(), ai.home) && LoadPoint(in.intent_goal(), ai.intent_goal);
+         Load(in.memory(), ai.memory) && LoadPoint(in.home(), ai.home) &&
+         LoadPoint(in.intent_goal(), ai.intent_goal);
 }
 
 void Store(const Box& box, saved::Obstacle& out) {
@@ -193,7 +195,9 @@ void Store(const Box& box, saved::Obstacle& out) {
   StorePoint(box.max, *out.mutable_max());
 }
 
-bool Load(const saved::Obstacle& in, Box& box) { return LoadPoint(in.min(), box.min) && LoadPoint(in.max(), box.max); }
+bool Load(const saved::Obstacle& in, Box& box) {
+  return LoadPoint(in.min(), box.min) && LoadPoint(in.max(), box.max);
+}
 
 void Store(const Award& award, saved::Award& out) {
   out.set_player(award.player);
@@ -209,7 +213,8 @@ void Store(const Lag& lag, saved::Lag& out) {
 
 bool Load(const saved::Lag& in, Lag& lag) {
   lag = {in.stamps(), in.last_stamp()};
-  return std::all_of(in.waiting().begin(), in.waiting().end(), [&](const saved::Hit& hit) { return LoadHit(hit, lag.waiting.emplace_back()); });
+  return std::all_of(in.waiting().begin(), in.waiting().end(),
+                     [&](const saved::Hit& hit) { return LoadHit(hit, lag.waiting.emplace_back()); });
 }
 
 void Store(const Refusals& refusals, saved::Refusals& out) {

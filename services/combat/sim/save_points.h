@@ -23,7 +23,8 @@ inline bool LoadPoint(const SavedPoint& in, Vec3& point) {
 }
 
 inline bool LoadPoints(const SavedPoint& in, std::vector<Vec3>& points) {
-  for (int index = 0; index + 2 < in.size(); index += 3) points.push_back({in[index], in[index + 1], in[index + 2]});
+  for (int index = 0; index + 2 < in.size(); index += 3)
+    points.push_back({in[index], in[index + 1], in[index + 2]});
   return in.size() % 3 == 0;
 }
 

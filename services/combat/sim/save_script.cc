@@ -40,7 +40,8 @@ void StoreStep(const Step& step, saved::Step& out) {
 
 bool LoadStep(const saved::Step& in, Step& step) {
   step = {in.effect(), {}, in.waits(), in.who(), in.other(), in.amount(), in.ticks()};
-  return LoadScope(in.scope(), step.scope) && LoadPoint(in.place(), step.place) && LoadPoint(in.aim(), step.aim);
+  return LoadScope(in.scope(), step.scope) && LoadPoint(in.place(), step.place) &&
+         LoadPoint(in.aim(), step.aim);
 }
 
 }  // namespace
@@ -100,8 +101,9 @@ void StoreHazard(const Hazard& hazard, saved::Hazard& out) {
 }
 
 bool LoadHazard(const saved::Hazard& in, Hazard& hazard) {
-  hazard = {in.area(), in.causer(), {}, in.land_tick(), in.scale(), in.area_id(), in.start_tick(), in.target(),
-            in.attack_tick(), in.end_tick(), in.pulse_tick(), in.toward(), in.yaw(), in.climb(), in.hits()};
+  hazard = {in.area(),       in.causer(),     {},          in.land_tick(),   in.scale(),
+            in.area_id(),    in.start_tick(), in.target(), in.attack_tick(), in.end_tick(),
+            in.pulse_tick(), in.toward(),     in.yaw(),    in.climb(),       in.hits()};
   hazard.struck.assign(in.struck().begin(), in.struck().end());
   return LoadPoint(in.position(), hazard.position);
 }
@@ -116,8 +118,12 @@ void StoreCharacter(const Character& character, saved::Character& out) {
 }
 
 Character LoadCharacter(const saved::Character& in) {
-  return {in.player_class(), {in.stats().begin(), in.stats().end()}, {in.ready_ticks().begin(), in.ready_ticks().end()},
-          in.damage_dealt(), in.damage_taken(), in.healing_done()};
+  return {in.player_class(),
+          {in.stats().begin(), in.stats().end()},
+          {in.ready_ticks().begin(), in.ready_ticks().end()},
+          in.damage_dealt(),
+          in.damage_taken(),
+          in.healing_done()};
 }
 
 void StoreScript(const ScriptState& script, saved::Script& out) {
@@ -152,17 +158,20 @@ void StoreScript(const ScriptState& script, saved::Script& out) {
 
 bool LoadScript(const saved::Script& in, ScriptState& script) {
   bool whole = LoadPoint(in.facing(), script.facing);
-  for (const saved::Points& points : in.points()) whole &= LoadPoints(points.positions(), script.points.emplace_back());
+  for (const saved::Points& points : in.points())
+    whole &= LoadPoints(points.positions(), script.points.emplace_back());
   script.variables.assign(in.variables().begin(), in.variables().end());
   script.part_damage.assign(in.part_damage().begin(), in.part_damage().end());
   for (const saved::Delayed& entry : in.delayed())
-    whole &= LoadScope(entry.scope(), script.delayed.emplace_back(Delayed{entry.tick(), entry.effect()}).scope);
+    whole &=
+        LoadScope(entry.scope(), script.delayed.emplace_back(Delayed{entry.tick(), entry.effect()}).scope);
   for (const saved::ForcedMove& entry : in.moves()) {
     script.moves.push_back({entry.actor(), {}, entry.start_tick(), entry.end_tick()});
     whole &= LoadPoint(entry.goal(), script.moves.back().goal);
   }
   for (const saved::Remains& entry : in.remains()) {
-    Remains& remains = script.remains.emplace_back(Remains{.id = entry.actor(), .auras = LoadAuras(entry.auras())});
+    Remains& remains =
+        script.remains.emplace_back(Remains{.id = entry.actor(), .auras = LoadAuras(entry.auras())});
     whole &= LoadPoint(entry.position(), remains.position) && LoadPoint(entry.forward(), remains.forward);
   }
   return whole;

@@ -18,12 +18,15 @@ class ScriptSoundness {
     const ScriptState& script = state_.script;
     bool bodies = true;
     ForEachBody(state_, [&](const Body& body) { bodies = bodies && Of(body); });
-    return bodies && IsPoint(script.facing, 2) && state_.hazards_started >= 0 && Each(state_.hazards, kMaxHazards) &&
-           Exactly(state_.characters, state_.players.size()) && Exactly(script.points, definition_.points.size()) &&
+    return bodies && IsPoint(script.facing, 2) && state_.hazards_started >= 0 &&
+           Each(state_.hazards, kMaxHazards) && Exactly(state_.characters, state_.players.size()) &&
+           Exactly(script.points, definition_.points.size()) &&
            Exactly(script.variables, definition_.variables.size()) &&
-           Exactly(script.part_damage, definition_.parts.size()) && Each(script.delayed, kMaxDelayedEffects) &&
-           Each(script.moves, kMaxPlayers + kMaxAiActors) && Each(script.remains, kMaxPlayers + kMaxSummons + 1) &&
-           std::ranges::all_of(state_.lags, [&](const Lag& lag) { return Each(lag.waiting, kMaxWaitingHits); }) &&
+           Exactly(script.part_damage, definition_.parts.size()) &&
+           Each(script.delayed, kMaxDelayedEffects) && Each(script.moves, kMaxPlayers + kMaxAiActors) &&
+           Each(script.remains, kMaxPlayers + kMaxSummons + 1) &&
+           std::ranges::all_of(state_.lags,
+                               [&](const Lag& lag) { return Each(lag.waiting, kMaxWaitingHits); }) &&
            std::ranges::all_of(state_.ais, [&](const Ai& ai) {
              return Exactly(ai.timers, CreatureOf(state_, ai).triggers.size());
            });
@@ -51,32 +54,36 @@ class ScriptSoundness {
   bool Of(const std::vector<Vec3>& points) const { return !points.empty() && Each(points, kMaxListEntries); }
 
   bool Of(const Body& body) const {
-    return Within(body.speed_change, -1, kMaxScale) && IsAmount(body.own_max_health) && Each(body.auras, definition_.auras.size());
+    return Within(body.speed_change, -1, kMaxScale) && IsAmount(body.own_max_health) &&
+           Each(body.auras, definition_.auras.size());
   }
 
   bool Of(const HeldAura& held) const {
-    return IsIndex(held.aura, definition_.auras) && AreActors(held.caster) && Within(held.stacks, 1, kMaxCount) &&
-           held.end_tick >= 0 && (held.pulse_tick == tree::kNever || definition_.auras[held.aura].every != kNone);
+    return IsIndex(held.aura, definition_.auras) && AreActors(held.caster) &&
+           Within(held.stacks, 1, kMaxCount) && held.end_tick >= 0 &&
+           (held.pulse_tick == tree::kNever || definition_.auras[held.aura].every != kNone);
   }
 
   bool Of(const Character& character) const {
     const PlayerRules& rules = definition_.players;
     return (character.player_class == 0 || IsIndex(character.player_class, rules.classes)) &&
-           Exactly(character.stats, definition_.stats.size()) && character.ready_ticks.size() == rules.cooldowns.size() &&
-           IsAmount(character.damage_dealt) && IsAmount(character.damage_taken) && IsAmount(character.healing_done);
+           Exactly(character.stats, definition_.stats.size()) &&
+           character.ready_ticks.size() == rules.cooldowns.size() && IsAmount(character.damage_dealt) &&
+           IsAmount(character.damage_taken) && IsAmount(character.healing_done);
   }
 
   bool Of(const Hazard& hazard) const {
     return IsIndex(hazard.area, definition_.areas) && hazard.causer != kNobody &&
-           AreActors(hazard.causer, hazard.target, hazard.toward) && IsPoint(hazard.position) && IsTick(hazard.land_tick) &&
-           IsTick(hazard.end_tick) && IsTick(hazard.pulse_tick) && Within(hazard.scale, 0, kMaxScale) &&
-           Within(hazard.yaw, -180, 180) && Within(hazard.climb, -kMaxScale, kMaxScale) && IsTick(hazard.hits) &&
+           AreActors(hazard.causer, hazard.target, hazard.toward) && IsPoint(hazard.position) &&
+           IsTick(hazard.land_tick) && IsTick(hazard.end_tick) && IsTick(hazard.pulse_tick) &&
+           Within(hazard.scale, 0, kMaxScale) && Within(hazard.yaw, -180, 180) &&
+           Within(hazard.climb, -kMaxScale, kMaxScale) && IsTick(hazard.hits) &&
            hazard.struck.size() <= kMaxPlayers + kMaxSummons + 1;
   }
 
   bool Of(const Scope& scope) const {
-    return scope.self != kNobody && AreActors(scope.self, scope.subject, scope.source) && IsPoint(scope.here) &&
-           IsAmount(scope.hits) && Within(scope.amount, 0, kLargestValue) &&
+    return scope.self != kNobody && AreActors(scope.self, scope.subject, scope.source) &&
+           IsPoint(scope.here) && IsAmount(scope.hits) && Within(scope.amount, 0, kLargestValue) &&
            std::ranges::all_of(scope.names, [](Vec3 name) { return IsPoint(name, kLargestValue); });
   }
 
@@ -87,22 +94,29 @@ class ScriptSoundness {
     const bool is_signed = verb == Verb::kSet || verb == Verb::kThreat;
     return (step.waits || verb < Verb::kLet) && Of(step.scope) && AreActors(step.who, step.other) &&
            Within(step.amount, is_signed ? -kMaxAmount : 0, counts ? kMaxFightTicks : kMaxAmount) &&
-           Within(step.ticks, 0, kMaxFightTicks) && IsPoint(step.place) && IsPoint(step.aim, 4 * kMaxCoordinate);
+           Within(step.ticks, 0, kMaxFightTicks) && IsPoint(step.place) &&
+           IsPoint(step.aim, 4 * kMaxCoordinate);
   }
 
   bool Of(const Hit& hit) const {
-    return IsTick(hit.tick) && hit.causer < 0 && AreActors(hit.causer) && Within(hit.damage.value_or(0), 0, kLargestValue) &&
+    return IsTick(hit.tick) && hit.causer < 0 && AreActors(hit.causer) &&
+           Within(hit.damage.value_or(0), 0, kLargestValue) &&
            IsIndex(hit.attack, definition_.attacks, kNone) && IsIndex(hit.area, definition_.areas, kNone) &&
-           (hit.attack != kNone || hit.area != kNone || !hit.steps.empty()) && Each(hit.steps, kMaxStepsOfAHit);
+           (hit.attack != kNone || hit.area != kNone || !hit.steps.empty()) &&
+           Each(hit.steps, kMaxStepsOfAHit);
   }
 
-  bool Of(const Delayed& delayed) const { return IsIndex(delayed.effect, definition_.effects) && Of(delayed.scope); }
+  bool Of(const Delayed& delayed) const {
+    return IsIndex(delayed.effect, definition_.effects) && Of(delayed.scope);
+  }
 
-  bool Of(const ForcedMove& move) const { return AreActors(move.actor) && IsPoint(move.goal) && IsTick(move.end_tick); }
+  bool Of(const ForcedMove& move) const {
+    return AreActors(move.actor) && IsPoint(move.goal) && IsTick(move.end_tick);
+  }
 
   bool Of(const Remains& remains) const {
-    return remains.id != kNobody && AreActors(remains.id) && IsPoint(remains.position) && IsPoint(remains.forward, 2) &&
-           Each(remains.auras, definition_.auras.size());
+    return remains.id != kNobody && AreActors(remains.id) && IsPoint(remains.position) &&
+           IsPoint(remains.forward, 2) && Each(remains.auras, definition_.auras.size());
   }
 
   const State& state_;

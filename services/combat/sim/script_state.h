@@ -71,9 +71,9 @@ struct Hazard {
   int32_t id = 0;
   int32_t start_tick = 0;
   ActorId target = kNobody;  // The actor that it was started on.
-  int32_t attack_tick = 0;  // As in Scope, while an interrupt would cancel it.
-  int32_t end_tick = 0;     // Of one that lasts.
-  int32_t pulse_tick = 0;   // Its next, once it has landed.
+  int32_t attack_tick = 0;   // As in Scope, while an interrupt would cancel it.
+  int32_t end_tick = 0;      // Of one that lasts.
+  int32_t pulse_tick = 0;    // Its next, once it has landed.
   ActorId toward = kNobody;
   float yaw = 0;    // Before its own turning.
   float climb = 0;  // For each centimetre that it flies.

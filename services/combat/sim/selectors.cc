@@ -39,7 +39,8 @@ class Query {
       case Order::kFarthest:
         return -RangeTo(body);
       case Order::kThreat:
-        return -ThreatOf(state_, body.id, origin_ && origin_->actor < 0 ? origin_->actor : evaluator_.scope().self);
+        return -ThreatOf(state_, body.id,
+                         origin_ && origin_->actor < 0 ? origin_->actor : evaluator_.scope().self);
       case Order::kLowestHealth:
         return health;
       case Order::kHighestHealth:

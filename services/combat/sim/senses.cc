@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "combat/sim/actors.h"
-#include "combat/sim/navigation.h"
 #include "combat/sim/evaluator.h"
+#include "combat/sim/navigation.h"
 #include "combat/sim/sight.h"
 #include "combat/sim/triggers.h"
 
@@ -48,14 +48,16 @@ std::optional<Figure> FigureAt(World& world, const Ai& ai, Place place) {
   if (place >= kHome) return Figure{place == kSelf ? ai.position : ai.home, shape};
   const std::optional<Location> location = LocateFormula(world, ai, place);
   if (!location) return std::nullopt;
-  return location->actor == kNobody ? Figure{CentreAt(location->point, shape), shape} : FigureOf(state, *location);
+  return location->actor == kNobody ? Figure{CentreAt(location->point, shape), shape}
+                                    : FigureOf(state, *location);
 }
 
 void Remember(World& world, Ai& ai, int32_t key, float value) {
   if (key == kTargetKey && ai.memory.blackboard[key] != value) {
     world.Emit(
         {.kind = v1::EVENT_KIND_TARGET_CHANGED, .actor = ai.id, .target = static_cast<ActorId>(value)});
-    if (ai.id == kBossActor && value != kNobody && world.state.awaits_pull) Pull(world, static_cast<ActorId>(value));
+    if (ai.id == kBossActor && value != kNobody && world.state.awaits_pull)
+      Pull(world, static_cast<ActorId>(value));
   }
   tree::SetKey(CreatureOf(world.state, ai).tree, ai.memory, key, value);
 }

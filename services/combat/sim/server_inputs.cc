@@ -7,13 +7,13 @@
 #include "combat/sim/convert.h"
 #include "combat/sim/damage.h"
 #include "combat/sim/errors.h"
+#include "combat/sim/forced_moves.h"
 #include "combat/sim/latency.h"
+#include "combat/sim/modifiers.h"
 #include "combat/sim/motion.h"
+#include "combat/sim/parts.h"
 #include "combat/sim/portable_math.h"
 #include "combat/sim/senses.h"
-#include "combat/sim/forced_moves.h"
-#include "combat/sim/modifiers.h"
-#include "combat/sim/parts.h"
 #include "common/base/status.h"
 
 namespace lairkeep::combat::sim {
@@ -34,7 +34,8 @@ absl::Status Damage(World& world, Body& victim, const v1::Input& input, Blow blo
     LK_ASSIGN_OR_RETURN(blow.part, FindPart(world.state, victim.id, input.part()));
   }
   blow.tags = KnownTags(world.definition, input);
-  blow.amount = ModifiedDamage(world, blow.causer, victim.id, blow.tags, blow.amount * ShareOf(world.definition, blow.part, blow.tags));
+  blow.amount = ModifiedDamage(world, blow.causer, victim.id, blow.tags,
+                               blow.amount * ShareOf(world.definition, blow.part, blow.tags));
   Hurt(world, victim, blow);
   return absl::OkStatus();
 }

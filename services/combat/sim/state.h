@@ -27,8 +27,8 @@ struct Body {
   int32_t dodge_end_tick = 0;
   // What its auras make of it.
   uint8_t flags = 0;
-  float speed_change = 0;      // A fraction.
-  float own_max_health = 0;    // Without them; 0 while that is max_health.
+  float speed_change = 0;       // A fraction.
+  float own_max_health = 0;     // Without them; 0 while that is max_health.
   std::vector<HeldAura> auras;  // Oldest first.
 
   bool alive() const { return health > 0; }
@@ -165,10 +165,10 @@ struct State {
   int32_t wipe_tick = tree::kNever;
   bool external_movement = false;
   bool past_leash = false;
-  bool awaits_pull = false;  // Timed phases do not count yet.
-  bool returning = false;    // The game server is bringing the boss home.
+  bool awaits_pull = false;   // Timed phases do not count yet.
+  bool returning = false;     // The game server is bringing the boss home.
   bool awaits_spawn = false;  // The triggers have yet to hear of those who are here at the start.
-  int32_t wake_tick = 0;      // No aura, timer, delayed effect or forced move is due earlier. It is not saved.
+  int32_t wake_tick = 0;  // No aura, timer, delayed effect or forced move is due earlier. It is not saved.
   std::optional<sim::Siege> siege;
   std::vector<sim::Ai> ais;  // The boss is the first, dead or alive. Dead adds are removed.
   std::vector<sim::Player> players;
@@ -193,8 +193,8 @@ struct State {
   std::vector<sim::Award> awards;
   sim::ScriptState script;
   std::vector<sim::Character> characters;  // One for each player.
-  std::vector<sim::Identity> identities;  // One for each player.
-  sim::PlayerNames player_names;          // An index of `identities`, which is not saved.
+  std::vector<sim::Identity> identities;   // One for each player.
+  sim::PlayerNames player_names;           // An index of `identities`, which is not saved.
   std::string encounter_id;
   std::string boss_id;
   std::string party_inventory_id;

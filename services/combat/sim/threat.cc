@@ -24,14 +24,16 @@ void ChangeThreat(World& world, ActorId player, ActorId holder, Manner manner, f
   Standing& standing = ai->standings[PlayerIndex(player)];
   if (manner == Manner::kUsual) return AddThreat(*ai, player, amount);
   if (manner != Manner::kTaunt) {
-    standing.threat = std::clamp(manner == Manner::kScale ? standing.threat * amount : amount, 0.0F, kMaxAmount) + 0.0F;
+    standing.threat =
+        std::clamp(manner == Manner::kScale ? standing.threat * amount : amount, 0.0F, kMaxAmount) + 0.0F;
     return;
   }
   // Level with the top is enough, as a challenger needs a margin.
   world.work.Charge(ai->standings.size());
   standing.threat = std::ranges::max(ai->standings, {}, &Standing::threat).threat;
   standing.provoked = true;
-  if (world.state.players[PlayerIndex(player)].exposed()) Remember(world, *ai, kTargetKey, static_cast<float>(player));
+  if (world.state.players[PlayerIndex(player)].exposed())
+    Remember(world, *ai, kTargetKey, static_cast<float>(player));
 }
 
 }  // namespace lairkeep::combat::sim

@@ -19,7 +19,8 @@ bool Matches(World& world, const Trigger& trigger, const Occurrence& occurrence,
   if (trigger.happening != occurrence.happening || !world.work.Spend(1, {.line = trigger.line})) return false;
   const Evaluator evaluator(world, scope);
   return (trigger.tags == 0 || (trigger.tags & occurrence.tags) != 0) &&
-         (trigger.part == kNone || trigger.part == occurrence.part) && HasName(world, trigger, occurrence.name) &&
+         (trigger.part == kNone || trigger.part == occurrence.part) &&
+         HasName(world, trigger, occurrence.name) &&
          (trigger.of == kNone || evaluator.Takes(trigger.of, occurrence.subject)) &&
          (trigger.source == kNone || evaluator.Takes(trigger.source, occurrence.source));
 }
@@ -42,7 +43,8 @@ void QueueTriggers(World& world, const Occurrence& occurrence) {
     world.work.Charge(creature.triggers.size() / 4);
     for (int32_t index = 0; index < std::ssize(creature.triggers); ++index) {
       if (Matches(world, creature.triggers[index], occurrence, scope))
-        world.Queue({.kind = Job::Kind::kTrigger, .scope = scope, .index = index}, creature.triggers[index].line);
+        world.Queue({.kind = Job::Kind::kTrigger, .scope = scope, .index = index},
+                    creature.triggers[index].line);
     }
   }
 }

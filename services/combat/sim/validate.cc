@@ -54,14 +54,18 @@ absl::Status CheckEach(absl::string_view field, const List& list, size_t limit, 
 absl::Status CheckEntry(const std::string& id) { return CheckId("the entry", id); }
 
 absl::Status CheckStats(const v1::Player& player) {
-  if (player.stats().size() > kMaxStats) return LimitExceeded("stats", player.stats().size(), kMaxStats, "entries");
+  if (player.stats().size() > kMaxStats)
+    return LimitExceeded("stats", player.stats().size(), kMaxStats, "entries");
   for (const auto& [name, amount] : player.stats()) {
     LK_RETURN_IF_ERROR(CheckId("a name in stats", name));
-    LK_RETURN_IF_ERROR(CheckNumber(absl::StrCat("stats[", Quoted(name), "]"), amount, -kMaxAmount, kMaxAmount));
+    LK_RETURN_IF_ERROR(
+        CheckNumber(absl::StrCat("stats[", Quoted(name), "]"), amount, -kMaxAmount, kMaxAmount));
   }
   const auto& ids = player.equipment_inventory_ids();
   return CheckEach("equipment_inventory_ids", ids, kMaxEquipmentInventories, [&](const std::string& id) {
-    return std::count(ids.begin(), ids.end(), id) > 1 ? InvalidField("the entry", absl::StrCat(Quoted(id), " is listed twice")) : CheckEntry(id);
+    return std::count(ids.begin(), ids.end(), id) > 1
+               ? InvalidField("the entry", absl::StrCat(Quoted(id), " is listed twice"))
+               : CheckEntry(id);
   });
 }
 
@@ -71,7 +75,8 @@ absl::Status CheckPoints(const v1::Setup& setup, const v1::Points& points) {
   if (std::count_if(setup.points().begin(), setup.points().end(), is_it) > 1)
     return InvalidField("name", absl::StrCat(Quoted(points.name()), " is listed twice"));
   if (points.positions().empty()) return InvalidField("positions", "must have at least one entry");
-  return CheckEach("positions", points.positions(), kMaxListEntries, [](const v1::Vector& point) { return CheckPoint("the entry", point); });
+  return CheckEach("positions", points.positions(), kMaxListEntries,
+                   [](const v1::Vector& point) { return CheckPoint("the entry", point); });
 }
 
 absl::Status CheckAim(const v1::Input& input) {
@@ -79,7 +84,8 @@ absl::Status CheckAim(const v1::Input& input) {
   if (!input.part().empty() && !damages && input.kind() != v1::INPUT_KIND_ATTACK)
     return InvalidField("part", "counts only for an attack or damage");
   if (!input.tags().empty() && !damages) return InvalidField("tags", "count only for damage");
-  return FirstError({CheckOptionalId("part", input.part()), CheckEach("tags", input.tags(), kMaxCues, CheckEntry)});
+  return FirstError(
+      {CheckOptionalId("part", input.part()), CheckEach("tags", input.tags(), kMaxCues, CheckEntry)});
 }
 
 absl::Status CheckPlayer(const v1::Player& player) {
@@ -169,7 +175,8 @@ absl::Status ValidateSetup(const v1::Setup& setup) {
     LK_RETURN_IF_ERROR(
         CheckRange("pause_after_ms", setup.pause_after_ms(), kLeastPauseAfterMs, kMostPauseAfterMs));
   LK_RETURN_IF_ERROR(CheckOptionalId("party_inventory_id", setup.party_inventory_id()));
-  LK_RETURN_IF_ERROR(CheckEach("points", setup.points(), kMaxListEntries, [&](const v1::Points& points) { return CheckPoints(setup, points); }));
+  LK_RETURN_IF_ERROR(CheckEach("points", setup.points(), kMaxListEntries,
+                               [&](const v1::Points& points) { return CheckPoints(setup, points); }));
   LK_RETURN_IF_ERROR(CheckEach("obstacles", setup.obstacles(), kMaxObstacles, CheckObstacle));
   return CheckEach("players", setup.players(), kMaxPlayers, [&](const v1::Player& player) {
     for (const v1::Player& earlier : setup.players()) {

@@ -39,7 +39,8 @@ void SetValue(World& world, const Effect& effect, const Step& step) {
     const Body* named = MayBeActor(state, value) ? FindBody(state, static_cast<ActorId>(value)) : nullptr;
     if (named == nullptr || !named->alive() || !IsPresent(*named)) value = 0;
   }
-  if (effect.index != kTargetKey || CheckHurtable(state, ai->id).ok()) Remember(world, *ai, effect.index, value);
+  if (effect.index != kTargetKey || CheckHurtable(state, ai->id).ok())
+    Remember(world, *ai, effect.index, value);
 }
 
 void PerformOn(World& world, const Effect& effect, const Step& step, Body& body) {
@@ -57,9 +58,12 @@ void PerformOn(World& world, const Effect& effect, const Step& step, Body& body)
       if (IsPlayer(body.id)) Revive(world, body, blow);
       return;
     case Verb::kApply:
-      return ApplyAura(world, body, {effect.index, self, static_cast<int32_t>(step.amount), effect.manner == Manner::kExact, step.ticks});
+      return ApplyAura(world, body,
+                       {effect.index, self, static_cast<int32_t>(step.amount),
+                        effect.manner == Manner::kExact, step.ticks});
     case Verb::kRemove:
-      return RemoveAuras(world, body, world.definition.aura_sets[effect.index], static_cast<int32_t>(step.amount), self);
+      return RemoveAuras(world, body, world.definition.aura_sets[effect.index],
+                         static_cast<int32_t>(step.amount), self);
     case Verb::kMove:
       return StartForcedMove(world, body, effect, step);
     case Verb::kThreat:
@@ -95,7 +99,8 @@ void Perform(World& world, const Step& step) {
       world.unsettled = true;
       return;
     case Verb::kEndFight:
-      if (world.ending != v1::ENCOUNTER_STATUS_VICTORY) world.ending = static_cast<v1::EncounterStatus>(effect.index);
+      if (world.ending != v1::ENCOUNTER_STATUS_VICTORY)
+        world.ending = static_cast<v1::EncounterStatus>(effect.index);
       world.unsettled = true;
       return;
     default:
@@ -108,7 +113,8 @@ void Perform(World& world, const Step& step) {
 void QueueDueEffects(World& world) {
   std::erase_if(world.state.script.delayed, [&](const Delayed& delayed) {
     const bool due = delayed.tick <= world.state.tick;
-    due ? world.Queue({Job::Kind::kDelayed, {delayed.effect, 1}, delayed.scope}, world.definition.effects[delayed.effect].line)
+    due ? world.Queue({Job::Kind::kDelayed, {delayed.effect, 1}, delayed.scope},
+                      world.definition.effects[delayed.effect].line)
         : world.WakeAt(delayed.tick);
     return due;
   });

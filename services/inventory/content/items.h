@@ -18,7 +18,6 @@ absl::Status ValidateItem(const v1::Item& item);
 // Fills in the defaults, and takes the spelling of `existing`, which may be null: stacks hold that spelling.
 void Normalize(v1::Item& item, const v1::Item* existing);
 
-
 struct CatalogUpdate {
   struct Entry {
     std::string key;

@@ -48,8 +48,10 @@ absl::Status Handlers::ListChanges(const CallPtr& call, const v1::ListChangesReq
 absl::Status Handlers::ListItems(const CallPtr& call, const v1::ListItemsRequest& request,
                                  v1::ListItemsResponse& response) {
   LK_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
-  if (request.item_ids_size() > kMaxPageSize) return LimitExceeded("item_ids", request.item_ids_size(), kMaxPageSize, "entries");
-  for (const std::string& item_id : request.item_ids()) LK_RETURN_IF_ERROR(CheckId("an entry of item_ids", item_id));
+  if (request.item_ids_size() > kMaxPageSize)
+    return LimitExceeded("item_ids", request.item_ids_size(), kMaxPageSize, "entries");
+  for (const std::string& item_id : request.item_ids())
+    LK_RETURN_IF_ERROR(CheckId("an entry of item_ids", item_id));
   return FinishOnWorker(call, parts_.readers, [=, &request, &response](Connection& connection) {
     LK_RETURN_IF_ERROR(ReadItems(connection, request, page, response));
     HideFrom(call->caller, response);

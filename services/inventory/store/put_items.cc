@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "common/base/canonical.h"
 #include "common/base/errors.h"
 #include "common/base/random_id.h"
-#include "common/base/canonical.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/content/items.h"

@@ -95,11 +95,15 @@ absl::Status ReadChanges(Connection& connection, const Lookup& lookup, int64_t a
   return absl::OkStatus();
 }
 
-absl::Status ReadItems(Connection& connection, const v1::ListItemsRequest& request, const Page& page, v1::ListItemsResponse& response) {
+absl::Status ReadItems(Connection& connection, const v1::ListItemsRequest& request, const Page& page,
+                       v1::ListItemsResponse& response) {
   Array keys = Array::OfText();
   for (const std::string& item_id : request.item_ids()) keys.Add(ItemKey(item_id));
-  LK_ASSIGN_OR_RETURN(const Rows rows, request.item_ids().empty() ? connection.Run(kReadItems, {page.after, int64_t{page.size}, kPageBytes})
-                      : connection.Run(kReadNamedItems, {page.after, int64_t{page.size}, kPageBytes, keys}));
+  LK_ASSIGN_OR_RETURN(
+      const Rows rows,
+      request.item_ids().empty()
+          ? connection.Run(kReadItems, {page.after, int64_t{page.size}, kPageBytes})
+          : connection.Run(kReadNamedItems, {page.after, int64_t{page.size}, kPageBytes, keys}));
   if (!rows.empty()) response.set_version(rows[0].Int(2));
   LK_ASSIGN_OR_RETURN(*response.mutable_next_page_token(), FillPage(rows, page, [&](const Row& row) {
     // A damaged one is in no replica's catalogue either.

@@ -26,6 +26,7 @@ absl::Status ReadOwnersInventories(Connection& connection, const std::string& re
 absl::Status ReadChanges(Connection& connection, const Lookup& lookup, int64_t after_version, int page_size,
                          v1::ListChangesResponse& response);
 
-absl::Status ReadItems(Connection& connection, const v1::ListItemsRequest& request, const Page& page, v1::ListItemsResponse& response);
+absl::Status ReadItems(Connection& connection, const v1::ListItemsRequest& request, const Page& page,
+                       v1::ListItemsResponse& response);
 
 }  // namespace lairkeep::inventory

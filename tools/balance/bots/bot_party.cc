@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/base/status.h"
+#include "tools/balance/bots/views.h"
 
 namespace lairkeep::combat {
 
@@ -48,11 +49,14 @@ void BotParty::PredictOwnState(const Fight& fight, v1::Encounter& look) {
     seen.set_attack_ready_tick(own->attack_ready_tick());
     seen.set_dodge_ready_tick(own->dodge_ready_tick());
     seen.set_item_ready_tick(own->item_ready_tick());
+    *seen.mutable_cooldowns() = own->cooldowns();
   }
 }
 
-absl::Status BotParty::ActOn(const v1::Encounter& look, Member& member, Send send) const {
+absl::Status BotParty::ActOn(const v1::Encounter& look, Member& member, Send send) {
   std::vector<v1::Input> inputs = member.bot.Act(look);
+  if (member.bot.stuck() && !stuck_)
+    stuck_ = {static_cast<int32_t>(look.tick()), bots::Where(*bots::FindActor(look, member.player_id))};
   if (inputs.empty()) return absl::OkStatus();
   v1::Command command;
   command.set_kind(v1::COMMAND_KIND_INPUTS);

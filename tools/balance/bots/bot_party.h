@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,13 @@ class BotParty {
   // They act in turn on each look that is a round trip old, until the fight is over.
   absl::Status Act(const Fight& fight, Send send);
 
+  // Where a bot first was stuck, if one has been.
+  struct Stuck {
+    int32_t tick = 0;
+    Vec3 position;
+  };
+  const std::optional<Stuck>& stuck() const { return stuck_; }
+
  private:
   struct Member {
     std::string player_id;
@@ -36,10 +44,11 @@ class BotParty {
   };
 
   void PredictOwnState(const Fight& fight, v1::Encounter& look);
-  absl::Status ActOn(const v1::Encounter& look, Member& member, Send send) const;
+  absl::Status ActOn(const v1::Encounter& look, Member& member, Send send);
 
   std::vector<Member> members_;
   int latency_ticks_;
+  std::optional<Stuck> stuck_;
   std::deque<v1::Encounter> looks_;  // Oldest first.
   // Kept for their memory.
   v1::Encounter spare_;

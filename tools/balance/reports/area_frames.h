@@ -10,7 +10,8 @@ namespace lairkeep::combat::report {
 std::string HintName(v1::AreaHint hint);
 
 // What never changes of an area. `shape` is the default for a blast.
-Json AreaFacts(const std::string& name, const std::string& caster_id, const std::string& target_id, const v1::AreaShape& shape);
+Json AreaFacts(const std::string& name, const std::string& caster_id, const std::string& target_id,
+               const v1::AreaShape& shape);
 
 // [x, y, yaw, radius, inner radius, length]
 Json AreaPose(const v1::Vector& position, float yaw, float radius, const v1::AreaShape& shape);

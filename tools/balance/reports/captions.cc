@@ -79,7 +79,9 @@ absl::string_view Aborts(const tree::Decorator& decorator) {
 std::string NodeName(const sim::Creature& creature, int32_t node) {
   const tree::Node& spec = creature.tree.nodes[node];
   const std::string& name = creature.labels[node].name;
-  return name.empty() && spec.kind == tree::NodeKind::kWait && spec.formula == sim::kNone ? Duration(spec.ticks) : name;
+  return name.empty() && spec.kind == tree::NodeKind::kWait && spec.formula == sim::kNone
+             ? Duration(spec.ticks)
+             : name;
 }
 
 std::vector<std::string> DecoratorCaptions(const Definition& definition, const tree::Program& program,

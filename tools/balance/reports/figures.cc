@@ -76,12 +76,17 @@ Json MechanicFigures(const Definition& definition, const balance::Tally& total, 
   Json rows = Json::array();
   const auto add = [&](Texts name, const std::string& task, const balance::MechanicTally& tally) {
     if (tally.times == 0) return;
-    rows.push_back({{"mechanic", definition.Text(name)}, {"task", task}, {"times", Ratio(tally.times, fights)}, {"failure_rate", Ratio(tally.failures, tally.times)}});
+    rows.push_back({{"mechanic", definition.Text(name)},
+                    {"task", task},
+                    {"times", Ratio(tally.times, fights)},
+                    {"failure_rate", Ratio(tally.failures, tally.times)}});
   };
   for (size_t index = 0; index < definition.areas.size(); ++index)
-    add(definition.areas[index].name, HintName(sim::HintOf(definition.areas[index], kBossActor)), total.areas[index]);
+    add(definition.areas[index].name, HintName(sim::HintOf(definition.areas[index], kBossActor)),
+        total.areas[index]);
   for (size_t index = 0; index < definition.attacks.size(); ++index) {
-    if (PlayersCanInterrupt(definition, definition.attacks[index])) add(definition.attacks[index].name, "interrupt", total.attacks[index]);
+    if (PlayersCanInterrupt(definition, definition.attacks[index]))
+      add(definition.attacks[index].name, "interrupt", total.attacks[index]);
   }
   return rows;
 }
@@ -145,7 +150,9 @@ Json OutcomeFigures(const balance::Study& study, const balance::Findings& findin
   Json loot = Json::array();
   for (const auto& [item, tally] : findings.total.loot) {
     const int64_t winners = absl::EndsWith(item, balance::kPartySuffix) ? wins : shares;
-    loot.push_back({{"item", item}, {"chance", Ratio(tally.drops, winners)}, {"quantity", Ratio(tally.quantity, winners)}});
+    loot.push_back({{"item", item},
+                    {"chance", Ratio(tally.drops, winners)},
+                    {"quantity", Ratio(tally.quantity, winners)}});
   }
   return {{"file", Printable(findings.subject.file)},
           {"wins", wins},
@@ -195,11 +202,15 @@ Json BossFigures(const CompiledBoss& boss, const balance::Tally& total, int64_t 
   for (size_t index = 0; index < definition.creatures.size(); ++index)
     trees.push_back(TreeFigures(definition, index, total, fights));
   Json healing = Json::array();
-  for (const auto& [name, amount] : total.healing) healing.push_back({{"attack", name}, {"healing", Ratio(amount, fights)}});
+  for (const auto& [name, amount] : total.healing)
+    healing.push_back({{"attack", name}, {"healing", Ratio(amount, fights)}});
   Json stuck = Json::array();
   for (const auto& [who, tally] : total.stuck) {
-    stuck.push_back({{"actor", who}, {"stuck_in", Ratio(tally.fights, fights)}, {"first_at", Ratio(tally.tick, kTicksPerSecond)},
-                     {"x", std::llround(tally.position.x)}, {"y", std::llround(tally.position.y)}});
+    stuck.push_back({{"actor", who},
+                     {"stuck_in", Ratio(tally.fights, fights)},
+                     {"first_at", Ratio(tally.tick, kTicksPerSecond)},
+                     {"x", std::llround(tally.position.x)},
+                     {"y", std::llround(tally.position.y)}});
   }
   return {{"id", boss.boss_id},
           {"name", boss.name},

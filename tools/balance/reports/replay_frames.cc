@@ -22,20 +22,21 @@ int64_t Whole(float value) { return std::llround(value); }
 // The page works the rest out from the tracks.
 bool WorthLogging(const Event& event) {
   if (event.kind == v1::EVENT_KIND_ACTION_STARTED) return !sim::IsPlayer(event.actor);
-  if (event.kind == v1::EVENT_KIND_ACTION_ENDED || event.kind == v1::EVENT_KIND_AREA_ENDED) return event.interrupted;
+  if (event.kind == v1::EVENT_KIND_ACTION_ENDED || event.kind == v1::EVENT_KIND_AREA_ENDED)
+    return event.interrupted;
   return event.kind != v1::EVENT_KIND_MOVE_INTENT;
 }
 
 Json EventRow(const v1::Event& event) {
   Json row = {event.tick(),
-          std::string(absl::StripPrefix(v1::EventKind_Name(event.kind()), "EVENT_KIND_")),
-          event.actor_id(),
-          event.target_id(),
-          event.name(),
-          event.kind() == v1::EVENT_KIND_LOOT ? Json(event.quantity()) : Figure(event.amount()),
-          Whole(event.position().x()),
-          Whole(event.position().y()),
-          event.kind() == v1::EVENT_KIND_AURA_APPLIED ? event.stacks() : event.end_tick()};
+              std::string(absl::StripPrefix(v1::EventKind_Name(event.kind()), "EVENT_KIND_")),
+              event.actor_id(),
+              event.target_id(),
+              event.name(),
+              event.kind() == v1::EVENT_KIND_LOOT ? Json(event.quantity()) : Figure(event.amount()),
+              Whole(event.position().x()),
+              Whole(event.position().y()),
+              event.kind() == v1::EVENT_KIND_AURA_APPLIED ? event.stacks() : event.end_tick()};
   // One that lands with no telegraph is in no frame.
   if (event.kind() == v1::EVENT_KIND_BLAST) {
     row.push_back(AreaFacts(event.name(), event.actor_id(), event.target_id(), event.shape()));
@@ -127,11 +128,13 @@ void ReplayFrames::FrameAreas() {
     const auto known = areas_on_stage_.find(hazard.area_id());
     if (known == areas_on_stage_.end()) {
       Json facts = AreaFacts(hazard.name(), hazard.caster_id(), hazard.target_id(), hazard.shape());
-      facts.update({{"from", hazard.start_tick()}, {"lands", hazard.end_tick()}, {"to", 0}, {"pose", Json::array()}});
+      facts.update(
+          {{"from", hazard.start_tick()}, {"lands", hazard.end_tick()}, {"to", 0}, {"pose", Json::array()}});
       if (!Spend(facts)) return;
       areas_.push_back(std::move(facts));
     }
-    Json& area = areas_[still_there[hazard.area_id()] = known == areas_on_stage_.end() ? areas_.size() - 1 : known->second];
+    Json& area = areas_[still_there[hazard.area_id()] =
+                            known == areas_on_stage_.end() ? areas_.size() - 1 : known->second];
     area["to"] = view_.tick();
     Set(area["pose"], AreaPose(hazard.position(), hazard.yaw(), hazard.radius(), hazard.shape()));
   }
@@ -182,7 +185,8 @@ void ReplayFrames::FrameMind(const v1::Actor& actor, Role& role) {
   for (const v1::Vector& corner : actor.route()) route.push_back({Whole(corner.x()), Whole(corner.y())});
   Json parts = Json::array();
   for (const v1::Part& part : actor.parts()) {
-    if (part.breaks_at() > 0) parts.push_back({part.name(), Whole(100 - 100 * part.damage() / part.breaks_at())});
+    if (part.breaks_at() > 0)
+      parts.push_back({part.name(), Whole(100 - 100 * part.damage() / part.breaks_at())});
   }
   Set(role.tracks["route"], std::move(route));
   Set(role.tracks["parts"], std::move(parts));

@@ -59,8 +59,9 @@ std::string Headline(const Json& boss) {
     absl::StrAppend(&text, "  resets        ", Amount(boss["resets"]),
                     " a fight, when the boss left its leash or could reach nobody\n");
   for (const Json& stuck : boss["stuck"]) {
-    absl::StrAppend(&text, "  stuck         ", Words(stuck["actor"]), " found no way in ", Percent(stuck["stuck_in"]),
-                    " of fights, first at (", stuck["x"].dump(), ", ", stuck["y"].dump(), ") after ", Amount(stuck["first_at"]), " s\n");
+    absl::StrAppend(&text, "  stuck         ", Words(stuck["actor"]), " found no way in ",
+                    Percent(stuck["stuck_in"]), " of fights, first at (", stuck["x"].dump(), ", ",
+                    stuck["y"].dump(), ") after ", Amount(stuck["first_at"]), " s\n");
   }
   Row phases;
   for (const Json& phase : boss["phases"])
@@ -81,7 +82,8 @@ std::string AttackTable(const std::string& title, const Json& attacks) {
 std::string MechanicTable(const Json& mechanics) {
   std::vector<Row> rows = {{"Mechanics", "players must", "times a fight", "failed"}};
   for (const Json& each : mechanics)
-    rows.push_back({"  " + Words(each["mechanic"]), Words(each["task"]), Amount(each["times"]), Percent(each["failure_rate"])});
+    rows.push_back({"  " + Words(each["mechanic"]), Words(each["task"]), Amount(each["times"]),
+                    Percent(each["failure_rate"])});
   return Table(rows);
 }
 
@@ -161,7 +163,8 @@ std::string StudyText(const balance::Study& study) {
     text += Headline(boss);
     // A comparison keeps to a screen; the JSON and the page have the rest.
     if (study.findings.size() == 1) {
-      absl::StrAppend(&text, MechanicTable(boss["mechanics"]), AttackTable("Taken by the party, each fight", boss["damage_taken"]),
+      absl::StrAppend(&text, MechanicTable(boss["mechanics"]),
+                      AttackTable("Taken by the party, each fight", boss["damage_taken"]),
                       AttackTable("Dealt by the party, each fight", boss["damage_dealt"]),
                       HealingTable(boss["healing"]), LootTable(boss["loot"]));
       for (const Json& tree : boss["trees"]) text += TreeTable(tree);

@@ -39,6 +39,22 @@ void LineUp(int players, v1::Setup& setup) {
   }
 }
 
+// One tank from three players and two from six, and a healer for every four. Classes of one role take turns.
+std::string UsualClass(const Definition& definition, int index, int players) {
+  const int tanks = std::min(players / 3, 2);
+  const int healers = (players + 1) / 4;
+  const v1::Role role =
+      index < tanks ? v1::ROLE_TANK : (index < tanks + healers ? v1::ROLE_HEALER : v1::ROLE_UNSPECIFIED);
+  std::vector<std::string> fitting;
+  for (const v1::Role wanted : {role, v1::ROLE_UNSPECIFIED}) {
+    for (const sim::PlayerClass& each : definition.players.classes) {
+      if (each.role == wanted) fitting.push_back(definition.Text(each.name));
+    }
+    if (!fitting.empty()) return fitting[static_cast<size_t>(index) % fitting.size()];
+  }
+  return "";
+}
+
 }  // namespace
 
 absl::Status CheckPlan(const Plan& plan) {
@@ -59,8 +75,18 @@ absl::StatusOr<v1::Setup> ParseArena(absl::string_view json) {
   }
   if (arena.external_movement())
     return absl::InvalidArgumentError("external_movement needs a game server to move the boss");
+  for (const v1::Player& player : arena.players()) {
+    if (!player.equipment_inventory_ids().empty())
+      return absl::InvalidArgumentError(
+          "equipment_inventory_ids needs the Inventory service; give the player stats");
+  }
   LK_RETURN_IF_ERROR(sim::ValidateSetup(arena));
   return arena;
+}
+
+absl::Status CheckClasses(const Definition& definition, const Plan& plan) {
+  if (plan.classes.empty() || !definition.players.classes.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError("--classes needs a boss file that has players.classes");
 }
 
 int PartySize(const Plan& plan) {
@@ -79,7 +105,13 @@ v1::Setup SetupOfRun(const Definition& definition, const Plan& plan, int run) {
   const float boss_half_height = definition.creatures.front().shape.half_height;
   if (setup.boss_position().z() == 0) setup.mutable_boss_position()->set_z(boss_half_height);
   const float floor = setup.boss_position().z() - boss_half_height;
-  for (v1::Player& player : *setup.mutable_players()) {
+  for (int index = 0; index < setup.players_size(); ++index) {
+    v1::Player& player = *setup.mutable_players(index);
+    if (player.class_id().empty()) {
+      player.set_class_id(plan.classes.empty()
+                              ? UsualClass(definition, index, setup.players_size())
+                              : plan.classes[static_cast<size_t>(index) % plan.classes.size()]);
+    }
     if (player.position().z() == 0)
       player.mutable_position()->set_z(floor + definition.players.shape.half_height);
     // Without an inventory a player may not drink.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -20,6 +22,8 @@ struct Plan {
   int runs = 1'000;
   int64_t seed = 1;
   int players = 4;  // Counts only if the arena has none.
+  // Dealt out to the bots in turn. If there are none, the party has the usual share of each role.
+  std::vector<std::string> classes;
   double skill = 0.5;
   int potions = 3;  // For each bot.
   int time_limit_seconds = 600;
@@ -32,6 +36,9 @@ absl::Status CheckPlan(const Plan& plan);
 
 // From a Setup as JSON.
 absl::StatusOr<v1::Setup> ParseArena(absl::string_view json);
+
+// Whether the boss file has classes, if the plan names any. Fight::Create checks their names.
+absl::Status CheckClasses(const Definition& definition, const Plan& plan);
 
 int PartySize(const Plan& plan);
 

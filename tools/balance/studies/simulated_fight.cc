@@ -53,7 +53,8 @@ absl::StatusOr<SimulatedFight> SimulateFight(const std::shared_ptr<const Definit
   std::string abandoned_for;
   const auto end_step = [&] {
     // Only a fight that passes a limit ends with a reason.
-    if (fight.over() && !events.list.empty()) abandoned_for = definition->Text(events, events.list.back().reason);
+    if (fight.over() && !events.list.empty())
+      abandoned_for = definition->Text(events, events.list.back().reason);
     tally.Count(*definition, events);
     TellOfRefusedItems(fight, events, party);
     if (observer) observer(fight, events);
@@ -71,6 +72,7 @@ absl::StatusOr<SimulatedFight> SimulateFight(const std::shared_ptr<const Definit
     end_step();
   }
   if (!abandoned_for.empty()) return absl::ResourceExhaustedError(abandoned_for);
+  if (party.stuck()) tally.CountStuck("a bot", party.stuck()->tick, party.stuck()->position);
   const Score score = ScoreOf(fight, tally);
   return SimulatedFight{score, std::move(tally)};
 }

@@ -50,8 +50,10 @@ absl::StatusOr<Study> RunStudy(const std::vector<Subject>& subjects, const Plan&
   LK_RETURN_IF_ERROR(CheckPlan(plan));
   threads = std::clamp(threads, 1, kMaxThreads);
   Study study{.plan = plan};
-  for (const Subject& subject : subjects)
+  for (const Subject& subject : subjects) {
+    LK_RETURN_IF_ERROR(CheckClasses(*subject.boss.definition, plan));
     study.findings.push_back({subject, {}, Tally(*subject.boss.definition)});
+  }
   Comparison comparison(PartySize(plan));
   const int wave_runs = threads * kWaveRunsPerThread;
   for (int first = 0; first < plan.runs; first += wave_runs) {

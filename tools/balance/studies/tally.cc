@@ -38,7 +38,8 @@ void AddMechanics(const std::vector<MechanicTally>& from, std::vector<MechanicTa
 
 }  // namespace
 
-Tally::Tally(const Definition& definition) : areas(definition.areas.size()), attacks(definition.attacks.size()), phases(definition.phases.size()) {
+Tally::Tally(const Definition& definition)
+    : areas(definition.areas.size()), attacks(definition.attacks.size()), phases(definition.phases.size()) {
   for (const sim::Attack& attack : definition.attacks) {
     for (const sim::Strike& strike : attack.strikes) {
       if (strike.damage != sim::kNone) taken.try_emplace(definition.Text(attack.name));
@@ -47,17 +48,21 @@ Tally::Tally(const Definition& definition) : areas(definition.areas.size()), att
   for (const sim::Area& area : definition.areas) {
     if (area.damage != sim::kNone) taken.try_emplace(definition.Text(area.name));
   }
-  for (const auto& [table, suffix] : {std::pair(&definition.loot.each, ""), std::pair(&definition.loot.party, +kPartySuffix)}) {
+  for (const auto& [table, suffix] :
+       {std::pair(&definition.loot.each, ""), std::pair(&definition.loot.party, +kPartySuffix)}) {
     for (const std::vector<sim::Drop>* drops : {&table->guaranteed, &table->weighted}) {
       for (const sim::Drop& drop : *drops) {
-        if (drop.item != sim::kNone) loot.try_emplace(definition.Text(definition.loot.items[drop.item]) + suffix);
+        if (drop.item != sim::kNone)
+          loot.try_emplace(definition.Text(definition.loot.items[drop.item]) + suffix);
       }
     }
   }
   for (const sim::Creature& creature : definition.creatures) nodes.emplace_back(creature.tree.nodes.size());
 }
 
-void Tally::CountStuck(const std::string& who, int32_t tick, Vec3 position) { stuck.try_emplace(who, StuckTally{1, tick, position}); }
+void Tally::CountStuck(const std::string& who, int32_t tick, Vec3 position) {
+  stuck.try_emplace(who, StuckTally{1, tick, position});
+}
 
 void Tally::CountNote(const Definition& definition, const Note& note) {
   switch (note.kind) {
@@ -75,7 +80,8 @@ void Tally::CountNote(const Definition& definition, const Note& note) {
       --attacks[note.index].failures;
       return;
     case Note::Kind::kStuck:
-      return CountStuck(definition.Text(definition.creatures[sim::CreatureIndex(note.actor)].name), note.tick, note.position);
+      return CountStuck(definition.Text(definition.creatures[sim::CreatureIndex(note.actor)].name), note.tick,
+                        note.position);
   }
 }
 
