@@ -17,7 +17,7 @@ void ReadModifiers(Context& context, const Field& field, const Vocabulary& vocab
       aura.modifiers.push_back({quantity, tags, ForbidRolls(context, fraction, formula)});
     };
     const Field entry = section.Optional(words[index]);
-    const bool takes_tags = quantity <= sim::Quantity::kHealingTaken || quantity == sim::Quantity::kThreat;
+    const bool takes_tags = quantity != sim::Quantity::kSpeed && quantity != sim::Quantity::kMaxHealth;
     if (takes_tags && entry.is_map()) {
       for (const auto& [tag, fraction] : entry.Table()) add(fraction, context.TestTag(tag, fraction.mark()));
     } else if (entry.is_map()) {

@@ -42,7 +42,10 @@ class Planner {
   int32_t DelayOf(const Effect& effect, const Scope& scope) {
     world_.work.Charge(1);
     if (effect.at_tick == kNone) return Evaluator(world_, scope).Ticks(effect.after);
-    return IsPlayer(scope.self) ? ModifiedTicks(world_, scope.self, effect.at_tick) : effect.at_tick;
+    if (!IsPlayer(scope.self)) return effect.at_tick;
+    const int32_t attack = world_.state.players[PlayerIndex(scope.self)].attack;
+    const TagSet tags = attack == kNone ? 0 : world_.definition.players.attacks[attack].tags;
+    return ModifiedTicks(world_, scope.self, effect.at_tick, tags);
   }
 
   void PlanFor(const Evaluator& evaluator, Step step) {

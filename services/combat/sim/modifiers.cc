@@ -46,8 +46,8 @@ float ModifiedDamage(World& world, ActorId causer, ActorId victim, TagSet tags, 
   return std::min(damage * dealt * FactorOf(world, victim, Quantity::kDamageTaken, tags), kMaxAmount);
 }
 
-int32_t ModifiedTicks(World& world, ActorId id, int32_t ticks) {
-  const float factor = FactorOf(world, id, Quantity::kRecovery);
+int32_t ModifiedTicks(World& world, ActorId id, int32_t ticks, TagSet tags) {
+  const float factor = FactorOf(world, id, Quantity::kRecovery, tags);
   if (factor == 1 || ticks == 0) return ticks;
   return static_cast<int32_t>(std::clamp<double>(std::round(double{factor} * ticks), 1, kMaxFightTicks));
 }

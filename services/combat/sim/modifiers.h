@@ -16,7 +16,7 @@ inline float FactorOf(World& world, ActorId id, Quantity quantity, TagSet tags =
 float ModifiedDamage(World& world, ActorId causer, ActorId victim, TagSet tags, float damage);
 
 // By the actor's `recovery`, and still at least one tick if it was.
-int32_t ModifiedTicks(World& world, ActorId id, int32_t ticks);
+int32_t ModifiedTicks(World& world, ActorId id, int32_t ticks, TagSet tags = 0);
 
 // Works out its flags, speed and full health anew, after a change of its auras or stats.
 void Reassess(World& world, Body& body);

@@ -127,7 +127,7 @@ absl::Status AttackWith(World& world, Player& player, const v1::Input& input, in
   const auto steps = std::max(static_cast<int32_t>(attack.damage.size()), 1);
   player.chain_step = chained ? (player.chain_step + 1) % steps : 0;
   player.attack = index;
-  player.attack_ready_tick = now + ModifiedTicks(world, player.id, attack.recovery_ticks);
+  player.attack_ready_tick = now + ModifiedTicks(world, player.id, attack.recovery_ticks, attack.tags);
   world.Emit({.kind = v1::EVENT_KIND_ACTION_STARTED,
               .actor = player.id,
               .target = target->id,
