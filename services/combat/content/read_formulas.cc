@@ -73,7 +73,10 @@ bool IsPlainNumber(const Field& field) {
   const absl::string_view text = field.scalar();
   if (double number = 0; absl::SimpleAtod(text, &number)) return true;
   const size_t first = text.find_first_not_of("+-.");
-  if (first == absl::string_view::npos) return true;
+  // As in YAML's .nan and .inf.
+  if (first == absl::string_view::npos ||
+      (first > 0 && text[first - 1] == '.' && !absl::ascii_isdigit(text[first])))
+    return true;
   return absl::ascii_isdigit(text[first]) &&
          text.find_first_of("+-*/(<>=", first) == absl::string_view::npos && !absl::StrContains(text, " % ");
 }

@@ -103,6 +103,26 @@ Fight StartFight(const std::shared_ptr<const Definition>& boss, int64_t players,
   return Fight::Create(boss, setup).value();
 }
 
+// A third of the raids go to each phase, and run until all its timers are under way.
+void SpreadOverPhases(Fight& fight, int64_t seed, const std::vector<v1::Command>& lap, Events& events) {
+  const auto run = [&](int64_t ticks) {
+    for (; ticks > 0; --ticks, events.Clear()) Advance(fight, lap, events);
+  };
+  const auto hurt = [&](const std::string& target, int amount) {
+    benchmark::DoNotOptimize(
+        fight
+            .Apply(Parse<v1::Command>(
+                       absl::StrCat("kind: COMMAND_KIND_INPUTS inputs {kind: INPUT_KIND_DAMAGE target_id: '",
+                                    target, "' amount: ", amount, "}")),
+                   events)
+            .value());
+    run(1);
+  };
+  if (seed % 3 > 0) hurt("boss", 30'000);
+  for (int add = 1; add <= 3 && seed % 3 == 2; ++add) hurt(absl::StrCat("boss/bellows-", add), 10'000);
+  run(300 + seed * 7 % 900);
+}
+
 // Each iteration ticks the next fight, as a host would, so a fight is out of the cache when its turn comes.
 void Tick(benchmark::State& state, const std::string& boss_id, Level level = {}) {
   const auto boss = DefinitionOf(BossFile(boss_id));
@@ -119,6 +139,7 @@ void Tick(benchmark::State& state, const std::string& boss_id, Level level = {})
         fights.emplace_back(StartFight(boss, state.range(1), seed, arenas[seed % arenas.size()], level));
     for (int tick = 0; tick < kWarmUpTicks + seed % kWarmUpTicks; ++tick, events.Clear())
       Advance(fight, lap, events);
+    if (boss_id == "orrun") SpreadOverPhases(fight, seed, lap, events);
   }
   const auto heap = static_cast<double>(mallinfo2().uordblks - heap_before);
 
@@ -185,9 +206,17 @@ BENCHMARK_CAPTURE(Tick, chase_among_64, "grux", Level{64, 1500})
     ->Args({10'000, 4})
     ->Iterations(kTicks / 3);
 BENCHMARK(WorstLayout)->ArgName("layout")->DenseRange(0, 3)->Iterations(3'000);
-BENCHMARK_CAPTURE(Tick, raid, "grux")
+BENCHMARK_CAPTURE(Tick, crowd, "grux")
     ->ArgNames({"fights", "players"})
     ->ArgsProduct({{200}, {10, 30, 100}})
+    ->Iterations(kTicks / 15);
+BENCHMARK_CAPTURE(Tick, orrun, "orrun")
+    ->ArgNames({"fights", "players"})
+    ->Args({10'000, 8})
+    ->Iterations(kTicks);
+BENCHMARK_CAPTURE(Tick, orrun_crowd, "orrun")
+    ->ArgNames({"fights", "players"})
+    ->ArgsProduct({{200}, {8, 25, 50, 100}})
     ->Iterations(kTicks / 15);
 BENCHMARK_CAPTURE(Tick, morwen, "morwen")
     ->ArgNames({"fights", "players"})

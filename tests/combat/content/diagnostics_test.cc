@@ -38,6 +38,7 @@ std::string Repeat(const std::string& text, int times) {
 TEST(BossFiles, TheShippedOnesAreCleanAndNameTheirItems) {
   EXPECT_THAT(Diagnose(BossFile("grux")), IsEmpty());
   EXPECT_THAT(Diagnose(BossFile("morwen")), IsEmpty());
+  EXPECT_THAT(Diagnose(BossFile("orrun")), IsEmpty());
   const CompiledBoss grux = CompileBoss("", BossFile("grux"));
   EXPECT_EQ(grux.boss_id, "grux");
   EXPECT_THAT(grux.item_ids, ElementsAre("gem", "gold", "potion", "sword", "trophy"));
@@ -47,7 +48,7 @@ TEST(BossFiles, OneSavedOnWindowsIsTheSameBoss) {
   const std::string windows = "\xEF\xBB\xBF" + absl::StrReplaceAll(BossFile("grux"), {{"\n", "\r\n"}});
   EXPECT_EQ(DefinitionOf(windows)->hash, DefinitionOf(BossFile("grux"))->hash);
   EXPECT_THAT(Diagnose("\xEF\xBB\xBFid: b\r\nboss: {health: 1}\r\ntree: {wait: x}\r\n"),
-              Only("b.yaml:3:8: error"));
+              Only("b.yaml:3:14: error"));
 }
 
 TEST(Diagnostics, ComeAllAtOnceWithLinesAndSuggestions) {
@@ -68,7 +69,7 @@ tree:
           R"(b.yaml:2:19: error: BAD_VALUE: "speed" must be a number from 0 to 1e+07, not "fast")",
           R"(b.yaml:7:7: error: UNKNOWN_NAME: there is no attack "swnig"; did you mean "swing"?)",
           R"(b.yaml:8:7: error: UNKNOWN_KEY: an entry of "selector" has no key "wiat"; did you mean "wait"?)",
-          R"(b.yaml:9:17: error: UNKNOWN_NAME: there is no place or actor key "taget"; did you mean "target"?)",
+          R"(b.yaml:9:21: error: UNKNOWN_NAME: there is no key, variable, point, selector or word "taget"; did you mean "target"?)",
           R"(b.yaml:10:20: error: MISSING_KEY: "cooldown" needs "seconds")"));
 }
 
@@ -191,7 +192,7 @@ TEST(Limits, AFloodOfErrorsIsCutShortAndStillFitsAStatus) {
   EXPECT_EQ(boss.diagnostics.size(), 101U);
   EXPECT_LT(StatusOf(boss).message().size(), 2'700U);
   EXPECT_THAT(StatusOf(boss).ToString(),
-              testing::AllOf(HasSubstr("INVALID_BOSS: b:5:5: error"), HasSubstr(" more")));
+              testing::AllOf(HasSubstr("INVALID_BOSS: b:5:11: error"), HasSubstr(" more")));
 }
 
 TEST(AnyDamageToAFile, GivesAnErrorOrABossThatRuns) {

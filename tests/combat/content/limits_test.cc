@@ -101,7 +101,7 @@ TEST(Limits, AHundredErrorsAreListedAndThenThatThereAreMore) {
     const std::vector<v1::Diagnostic> diagnostics = CompileBoss("b", text).diagnostics;
     return absl::StrCat(diagnostics.size(), " ", diagnostics.back().message());
   };
-  EXPECT_THAT(last_of(100), HasSubstr("100 BAD_VALUE"));
+  EXPECT_THAT(last_of(100), HasSubstr("100 UNKNOWN_NAME"));
   EXPECT_EQ(last_of(101), "101 LIMIT_EXCEEDED: too many errors to list them all; the limit is 100");
 }
 

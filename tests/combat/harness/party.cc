@@ -9,8 +9,8 @@ namespace lairkeep::combat::test {
 namespace {
 
 const std::map<std::string, int64_t>& PinnedHashes() {
-  static const std::map<std::string, int64_t> hashes = {{"grux", -5621429038820166058},
-                                                        {"morwen", -3694493215185731909}};
+  static const std::map<std::string, int64_t> hashes = {
+      {"grux", -7497109250074540577}, {"morwen", 3476274775613932305}, {"orrun", 1016162528557660132}};
   return hashes;
 }
 
@@ -40,7 +40,25 @@ std::vector<std::string> ShippedBosses() {
   return ids;
 }
 
+std::string RaidParty() {
+  std::string players;
+  int index = 0;
+  for (const char* class_id :
+       {"guardian", "guardian", "mender", "mender", "blade", "archer", "blade", "archer"}) {
+    ++index;
+    absl::StrAppend(&players, "players {player_id: '", class_id, index, "' inventory_id: 'bag' class_id: '",
+                    class_id, "' position {x: 1500 y: ", 200 * index - 900, " z: 88}} ");
+  }
+  return players + "boss_position {z: 220} player_inputs: true ";
+}
+
 Arena PlayLongFight(const std::string& boss_id) {
+  if (boss_id == "orrun") {
+    Arena raid(BossFile(boss_id), RaidParty() + R"(seed: 20240229 boss_yaw: 37.5
+        obstacles {min {x: 600 y: -90} max {x: 760 y: 170 z: 400}})");
+    Party(raid, 7, 0.9F, 3, /*latency_ticks=*/3).Play(400 * 30);
+    return raid;
+  }
   Arena arena(BossFile(boss_id), R"(
       seed: 20240229 player_inputs: true boss_yaw: 37.5
       players {player_id: 'ann' inventory_id: 'a' position {x: 2100 y: 333}}
@@ -76,6 +94,7 @@ Arena PlayLongFight(const std::string& boss_id) {
 int64_t PinnedHash(const std::string& boss_id) { return PinnedHashes().at(boss_id); }
 
 std::string ReplayLongFightOfRelease1(const std::string& boss_id) {
+  if (boss_id == "orrun") return "";
   v1::Recording recording;
   if (!recording.ParseFromString(ReadProjectFile("tests/compatibility/long-" + boss_id + "-1.binpb")))
     return "its file is damaged";

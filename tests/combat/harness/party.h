@@ -30,15 +30,18 @@ class Party {
 // The ids of the bosses in content/bosses.
 std::vector<std::string> ShippedBosses();
 
+// The set-up of two tanks, two healers and four damage dealers for Orrun.
+std::string RaidParty();
+
 // Minutes of a clumsy party with a slow connection among walls, with a server that blasts, heals and revives,
-// to the boss's death.
+// to the boss's death. For the raid, a good party among walls.
 Arena PlayLongFight(const std::string& boss_id);
 
 // The hash of that fight's end, on every compiler and machine. A change to the rules or to the boss's file
 // changes it; if old recordings would no longer replay, raise kNewestRules too.
 int64_t PinnedHash(const std::string& boss_id);
 
-// Replays such a fight as release 1 played it, and gives what differed.
+// Replays such a fight as release 1 played it, and gives what differed. That release had no raid.
 std::string ReplayLongFightOfRelease1(const std::string& boss_id);
 
 }  // namespace lairkeep::combat::test

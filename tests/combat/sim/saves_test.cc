@@ -1,6 +1,7 @@
 #include <cstring>
 #include <set>
 
+#include "absl/strings/str_replace.h"
 #include "combat/sim/hash.h"
 #include "combat/sim/save.h"
 #include "combat/sim/save_fields.h"
@@ -19,6 +20,25 @@ Arena BusyFight() {
   arena.Damage("boss", 1'000'000, "ann");
   arena.Await(EVENT_KIND_SUMMONED);
   arena.Await(EVENT_KIND_TELEGRAPH);
+  return arena;
+}
+
+// In the raid's second phase, with a hit that waits for its dodge and every other thing that effects leave.
+Arena BusyRaid() {
+  Arena arena(
+      absl::StrReplaceAll(BossFile("orrun"),
+                          {{"\ntriggers:", R"(
+triggers:
+  - {event: died, of: adds, do: [{cue: gone, after: 9}, {move: {to: home, seconds: 9}, who: players}]}
+  - {event: died, of: adds, do: [{apply: scorched, who: all}, {area: landing, where: players}]}
+  - {event: died, of: adds, do: [{area: sweep, where: players}]}
+  - {event: spawned, of: adds, do: [{apply: heat}]})"},
+                           {"\nareas:", "\nareas:\n  sweep: {circle: 99, seconds: 9, do: [{damage: 1}]}"}}),
+      At("ann", 200) + At("bob", -900, 500) + Wall(2000, 2010));
+  arena.Damage("boss", 30'000, "ann");
+  arena.Await(EVENT_KIND_SUMMONED);
+  arena.Input("POSE actor_id: 'ann' tick: 1");
+  arena.Damage("boss/bellows-1", 1e4);
   return arena;
 }
 
@@ -75,6 +95,8 @@ void ExpectEachWrongByteRefusedOrSafe(const std::shared_ptr<const Definition>& d
 TEST(Saves, AWrongByteUnderAGoodChecksumIsRefusedOrSafeToRun) {
   const Arena arena = BusyFight();
   ExpectEachWrongByteRefusedOrSafe(arena.definition, arena.fight.Save());
+  const Arena raid = BusyRaid();
+  ExpectEachWrongByteRefusedOrSafe(raid.definition, raid.fight.Save());
   ExpectEachWrongByteRefusedOrSafe(DefinitionOf(FormatOneRecording().boss_text()),
                                    ReadProjectFile("tests/compatibility/save-1.bin"));
 }
@@ -135,7 +157,7 @@ void NudgeEach(Message& message, absl::FunctionRef<void(const std::string&)> che
 }
 
 TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
-  const Arena arena = BusyFight();
+  const Arena arena = BusyRaid();
   State busy{.definition = arena.definition};
   Must(sim::RestoreState(arena.fight.Save(), busy));
   busy.awards.push_back({0, 0, 1});
@@ -143,7 +165,8 @@ TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
   busy.ais[0].route.corners.push_back({});
   busy.ais[0].trail.push_back({});
   busy.siege.emplace();
-  busy.lags.push_back({.waiting = {{.damage = 1, .steps = {{}}}}});
+  busy.lags.at(0).waiting.at(0).damage = 1;
+  busy.hazards.at(0).struck.push_back(1);
   busy.refusals.emplace_back();
   saved::Fight message = sim::StoreFields(busy);
   std::set<std::string> not_read;
@@ -155,8 +178,9 @@ TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
     if (sim::HashState(state) == sim::HashState(busy)) not_hashed.insert(field);
   });
   EXPECT_THAT(not_read, ElementsAre("definition_hash"));
-  EXPECT_THAT(not_hashed, ElementsAre("boss_id", "cause", "count", "definition_hash", "encounter_id",
-                                      "inventory_id", "pause_after_ms", "player", "player_id"));
+  EXPECT_THAT(not_hashed, ElementsAre("area_id", "boss_id", "cause", "count", "definition_hash",
+                                      "encounter_id", "hazards_started", "inventory_id", "party_inventory_id",
+                                      "pause_after_ms", "player", "player_id"));
 }
 
 }  // namespace

@@ -1,3 +1,7 @@
+#include <map>
+#include <set>
+
+#include "absl/strings/str_replace.h"
 #include "tests/combat/harness/layouts.h"
 #include "tests/combat/harness/party.h"
 #include "tests/combat/sim/common.h"
@@ -72,6 +76,47 @@ TEST(Bots, DrinkWhenLowUntilTheyRunOut) {
   Party(arena, 1, 1, 2).Play(30 * 30);
   EXPECT_THAT(arena.All(EVENT_KIND_ITEM_USED), SizeIs(2));
   EXPECT_THAT(arena.All(EVENT_KIND_ITEM_REFUSED), SizeIs(1));
+}
+
+TEST(Bots, EightSkilledOnesBeatTheRaidInTheirRoles) {
+  Arena arena(BossFile("orrun"), RaidParty() + "seed: 1");
+  Party(arena, 1, 1, 3).Play(300 * 30);
+  EXPECT_EQ(arena.fight.status(), v1::ENCOUNTER_STATUS_VICTORY);
+  std::set<std::string> used;
+  for (const v1::Event& action : arena.All(EVENT_KIND_ACTION_STARTED)) used.insert(action.name());
+  EXPECT_THAT(used, testing::IsSupersetOf({"taunt", "kick", "mend", "rain", "cleanse", "barb"}));
+  std::map<std::string, int> hammered;
+  for (const v1::Event& hit : arena.All(EVENT_KIND_DAMAGE))
+    hammered[hit.target_id()] += hit.name() == "hammer";
+  EXPECT_GT(std::min(hammered["guardian1"], hammered["guardian2"]), 8) << "the tanks take turns";
+  EXPECT_THAT(arena.All(EVENT_KIND_PART_BROKEN), SizeIs(1));
+  // Only the bleeding that they started earlier meets his immunity.
+  for (const v1::Event& blocked : arena.All(EVENT_KIND_BLOCKED)) EXPECT_EQ(blocked.name(), "bleeding");
+}
+
+TEST(Bots, LoseTheRaidWithNoHealerOrWhenTheyIgnoreItsMechanics) {
+  for (const auto& [skill, healer] : {std::pair(1.0F, "'archer'"), {0.0F, "'mender'"}}) {
+    Arena arena(BossFile("orrun"), absl::StrReplaceAll(RaidParty(), {{"'mender'", healer}}) + "seed: 1");
+    Party(arena, 1, skill, 3).Play(300 * 30);
+    EXPECT_EQ(arena.fight.status(), v1::ENCOUNTER_STATUS_WIPE) << healer;
+  }
+}
+
+TEST(Bots, LeaveAloneAnAttackThatIsRefusedAndReviveTheDead) {
+  Arena arena(R"(
+id: b
+boss: {health: 10}
+players:
+  attacks:
+    finisher: {damage: 900, reach: 900, recovery: 1, if: boss.health < 0.01}
+    cut: {damage: 1, reach: 900, recovery: 1}
+    raise: {targets: allies, reach: 100, recovery: 1, do: [revive]}
+tree: {wait: 1})",
+              At("a", 500) + At("b", -500) + "player_inputs: true");
+  arena.Damage("b", 100);
+  Party(arena, 1, 1, 0).Play(12 * 30);
+  EXPECT_THAT(arena.All(EVENT_KIND_REVIVED), SizeIs(1));
+  EXPECT_EQ(arena.fight.status(), v1::ENCOUNTER_STATUS_VICTORY);
 }
 
 }  // namespace

@@ -54,6 +54,42 @@ TEST(Report, FiguresAgreeWithTheFights) {
   EXPECT_THAT(report::StudyText(study), testing::EndsWith("Never ran:\n  imp.yaml:16: sequence\n"));
 }
 
+json FiguresOf(const std::string& text, balance::Plan plan) {
+  plan.runs = 4;
+  plan.time_limit_seconds = 21;
+  return json::parse(
+      report::StudyJson(Must(RunStudy({{"b.yaml", CompileBoss("b.yaml", text)}}, plan, 1))))["bosses"][0];
+}
+
+TEST(Report, GivesEachMechanicsFailureRate) {
+  const std::string text = Dummy(R"(
+points: {spot: [900, 900, 0]}
+areas:
+  fire: {circle: 300, delay: 2, do: [{damage: 1}]}
+  pool: {circle: 100, delay: 4, bots: soak}
+triggers: [{every: 10, first: 0, times: 2, do: [{area: fire, where: players}, {area: pool, where: spot, after: 3}]}]
+tree: {services: [detect: 9000], wait: 1})");
+  for (const int skill : {0, 1}) {
+    EXPECT_EQ(FiguresOf(text, {.players = 1, .skill = static_cast<double>(skill)})["mechanics"],
+              (json{{{"mechanic", "fire"}, {"task", "avoid"}, {"times", 2}, {"failure_rate", 1 - skill}},
+                    {{"mechanic", "pool"}, {"task", "soak"}, {"times", 2}, {"failure_rate", 1 - skill}}}));
+  }
+}
+
+TEST(Report, SaysWhoWasStuckAndWhere) {
+  const std::string text =
+      "{id: b, name: Imp, boss: {health: 9}, players: {attacks: {cut: {damage: 1, reach: 99, recovery: 1}}}, "
+      "tree: {services: [detect: 9000], move_to: {}}}";
+  const json stuck = FiguresOf(text, {.players = 1, .arena = Parse<v1::Setup>(R"(
+      obstacles {min {x: 500 y: -500} max {x: 520 y: 500 z: 400}} obstacles {min {x: -520 y: -500} max {x: -500 y: 500 z: 400}}
+      obstacles {min {x: -520 y: 500} max {x: 520 y: 520 z: 400}} obstacles {min {x: -520 y: -520} max {x: 520 y: -500 z: 400}})")})
+      ["stuck"];
+  EXPECT_EQ(stuck[0],
+            (json{{"actor", "Imp"}, {"stuck_in", 1}, {"first_at", 0.03333333}, {"x", 0}, {"y", 0}}));
+  EXPECT_EQ(stuck[1]["actor"], "a bot");
+  EXPECT_EQ(FiguresOf(text, {.players = 1})["stuck"], json::array());
+}
+
 TEST(Report, F_G5_EveryoneStandsOnOneFloor) {
   const auto heights = [](const std::string& arena) {
     const v1::Setup setup = balance::SetupOfRun(*Imp({{"speed: 0", "half_height: 400"}}).boss.definition,
