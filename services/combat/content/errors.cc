@@ -90,6 +90,11 @@ std::string NeverGiven(absl::string_view tag, absl::string_view nearest) {
                       Quoted(nearest), "?");
 }
 
+std::string StaleRead() {
+  return "STALE_READ: a hit that can be dodged is worked out whole before any of it happens, so this does "
+         "not see what an earlier effect changes; give it an \"after\", or move it to a trigger or a hook";
+}
+
 std::string MayBeSkipped(absl::string_view phase, absl::string_view later) {
   return absl::StrCat("MAY_BE_SKIPPED: phases only go forward, so the later phase ", Quoted(later),
                       " can skip ", Quoted(phase), " by starting first; list a phase with \"after\" last");

@@ -249,8 +249,7 @@ class Parser {
     const Part yes = Or();
     tokens_.Expect(",");
     const Part no = Or();
-    const Type higher = std::max(TypeOf(yes), TypeOf(no));
-    const Type type = higher == Type::kActors ? Type::kActor : std::min(higher, Type::kPlace);
+    const Type type = std::min(std::max(TypeOf(yes), TypeOf(no)), Type::kPlace);
     const Wanted same{type, terms_.facts((TypeOf(yes) == type ? yes : no).formula).values};
     return terms_.Add({Op::kIf, type, 0, condition, Check(yes, same), Check(no, same)}, same.values);
   }

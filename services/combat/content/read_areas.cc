@@ -62,6 +62,7 @@ void ReadHitting(Context& context, Section& section, sim::Area& area) {
     area.hint = static_cast<v1::AreaHint>(hint);
   area.effects = ReadEffects(context, section.Optional("do"),
                              {{.here = true, .hits = true}, area.name, area.cues, area.tags});
+  if (area.dodgeable) WarnOfStaleReads(context, area.effects);
 }
 
 void ReadChanges(Context& context, Section& section, sim::Area& area) {

@@ -20,19 +20,24 @@ std::pair<int32_t, int32_t> ReadWindow(Section& section, int32_t length) {
   return {from_tick, std::max(to_tick, from_tick + 1)};
 }
 
+sim::EffectList ReadHitEffects(Context& context, Section& section, const Owner& owner) {
+  const sim::EffectList list = ReadEffects(context, section.Optional("do"), owner);
+  WarnOfStaleReads(context, list);
+  return list;
+}
+
 sim::Strike ReadHit(Context& context, const Field& field, const Owner& attack) {
   Section section(field);
   const int32_t box = context.hit_boxes.Find(section.Required("box"));
   const auto [from_tick, to_tick] = ReadWindow(section, attack.ticks);
   const bool has_effects =
       field.Peek("do").present() || (box >= 0 && context.definition.hit_boxes[box].effects.count > 0);
-  return {
-      .from_tick = from_tick,
-      .to_tick = to_tick,
-      .box = box,
-      .damage =
-          ReadAmount(context, has_effects ? section.Optional("damage") : section.Required("damage"), {}),
-      .effects = ReadEffects(context, section.Optional("do"), {{}, attack.name, attack.cues, attack.tags})};
+  return {.from_tick = from_tick,
+          .to_tick = to_tick,
+          .box = box,
+          .damage =
+              ReadAmount(context, has_effects ? section.Optional("damage") : section.Required("damage"), {}),
+          .effects = ReadHitEffects(context, section, {{}, attack.name, attack.cues, attack.tags})};
 }
 
 sim::Strike ReadTimedBlast(Context& context, const Field& field, int32_t length) {
@@ -95,7 +100,7 @@ void ReadHitBoxes(Context& context, const Field& field) {
     const float reach = std::max(Length(capsule.start), Length(capsule.end)) + capsule.radius;
     const Texts label = context.Intern(name);
     context.definition.hit_boxes.push_back(
-        {label, capsule, reach, ReadEffects(context, section.Optional("do"), {.name = label})});
+        {label, capsule, reach, ReadHitEffects(context, section, {.name = label})});
   }
 }
 

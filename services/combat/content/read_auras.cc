@@ -12,12 +12,13 @@ void ReadModifiers(Context& context, const Field& field, const Vocabulary& vocab
   Section section(field);
   for (int index = 0; index < std::ssize(words); ++index) {
     const auto quantity = static_cast<sim::Quantity>(index);
+    const bool takes_tags = quantity != sim::Quantity::kSpeed && quantity != sim::Quantity::kMaxHealth;
     const auto add = [&](const Field& fraction, TagSet tags) {
       const sim::Formula formula = ReadNumber(context, fraction, vocabulary, -1, kMaxScale);
       aura.modifiers.push_back({quantity, tags, ForbidRolls(context, fraction, formula)});
+      aura.varies |= !takes_tags && context.terms[formula].op != sim::Op::kConstant;
     };
     const Field entry = section.Optional(words[index]);
-    const bool takes_tags = quantity != sim::Quantity::kSpeed && quantity != sim::Quantity::kMaxHealth;
     if (takes_tags && entry.is_map()) {
       for (const auto& [tag, fraction] : entry.Table()) add(fraction, context.TestTag(tag, fraction.mark()));
     } else if (entry.is_map()) {

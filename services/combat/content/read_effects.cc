@@ -72,6 +72,15 @@ bool ActsOnAnActor(Verb verb) {
   return std::ranges::count(kOthers, verb) == 0;
 }
 
+// Only an add can vanish. If the subject is none, the add whose list it is must be meant.
+sim::Formula UsualWho(Terms& terms, Verb verb) {
+  const sim::Formula subject = terms.Actor(sim::Op::kSubject);
+  if (verb != Verb::kDespawn) return subject;
+  const sim::Formula is_add =
+      terms.Add({sim::Op::kLess, Type::kBool, 0, subject, terms.Constant(kBossActor)});
+  return terms.Add({sim::Op::kIf, Type::kActor, 0, is_add, subject, terms.Actor(sim::Op::kSelf)});
+}
+
 void ReadEffect(Context& context, const Field& field, Owner& owner, std::vector<sim::Effect>& effects) {
   // In the order of Verb.
   const std::string verbs[] = {"damage", "heal",   "revive",    "apply",   "remove", "area",
@@ -87,7 +96,7 @@ void ReadEffect(Context& context, const Field& field, Owner& owner, std::vector<
   Owner own = owner;
   if (verb != Verb::kEach) {
     effect.who = ReadFormula(context, section.Optional("who"), owner.vocabulary, {Type::kActors});
-    if (effect.who == sim::kNone && ActsOnAnActor(verb)) effect.who = context.terms.Actor(sim::Op::kSubject);
+    if (effect.who == sim::kNone && ActsOnAnActor(verb)) effect.who = UsualWho(context.terms, verb);
     own.vocabulary.it = effect.who != sim::kNone;
     if (const Field dodgeable = section.Optional("dodgeable"); dodgeable.present())
       effect.dodgeable = dodgeable.Bool();
@@ -114,6 +123,26 @@ sim::EffectList ReadEffects(Context& context, const Field& field, Owner owner) {
   const sim::EffectList list{static_cast<int32_t>(all.size()), static_cast<int32_t>(effects.size())};
   all.insert(all.end(), effects.begin(), effects.end());
   return list;
+}
+
+void WarnOfStaleReads(Context& context, sim::EffectList list) {
+  if (context.report.failed()) return;
+  TermFacts changed;
+  for (const sim::Effect& effect : context.definition.EffectsOf(list)) {
+    if (effect.after != sim::kNone) continue;
+    for (const sim::Formula formula :
+         {effect.condition, effect.verb == Verb::kSet ? sim::kNone : effect.amount}) {
+      if (formula == sim::kNone) continue;
+      const TermFacts& read = context.terms.facts(formula);
+      if ((read.health && changed.health) || (read.auras & changed.auras).any() ||
+          (read.variables & changed.variables).any())
+        context.report.Warn({effect.line, 1}, StaleRead());
+    }
+    changed.health |= effect.verb == Verb::kDamage || effect.verb == Verb::kHeal;
+    if (effect.verb == Verb::kApply) changed.auras.set(static_cast<size_t>(effect.index));
+    if (effect.verb == Verb::kRemove) changed.auras |= context.definition.aura_sets[effect.index];
+    if (effect.manner == sim::Manner::kVariable) changed.variables.set(static_cast<size_t>(effect.index));
+  }
 }
 
 }  // namespace lairkeep::combat::content

@@ -17,6 +17,10 @@ struct Owner {
 
 sim::EffectList ReadEffects(Context& context, const Field& field, Owner owner);
 
+// For the list of a hit that can be dodged: warns of an effect that reads what an earlier one changes, since
+// it will not see the change.
+void WarnOfStaleReads(Context& context, sim::EffectList list);
+
 // read_verbs.cc. Fills in what is particular to effect.verb. `value` is the verb's own, and `section` has the
 // keys beside it.
 void ReadVerb(Context& context, const Field& value, Section& section, const Owner& owner,

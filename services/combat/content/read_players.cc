@@ -17,10 +17,13 @@ void ReadAbility(Context& context, Section& section, const Owner& owner, sim::Ab
   ability.condition =
       ForbidRolls(context, condition, ReadFormula(context, condition, {}, {sim::Type::kBool}));
   ability.effects = ReadEffects(context, section.Optional("do"), owner);
-  const auto effects = context.definition.EffectsOf(ability.effects);
-  ability.on_dead = std::ranges::count(effects, sim::Verb::kRevive, &sim::Effect::verb) > 0;
-  ability.on_living =
-      !ability.on_dead || std::ranges::count(effects, sim::Verb::kHeal, &sim::Effect::verb) > 0;
+  const auto on_subject = [&](sim::Verb verb) {
+    return std::ranges::any_of(context.definition.EffectsOf(ability.effects), [&](const sim::Effect& effect) {
+      return effect.verb == verb && context.terms[effect.who].op == sim::Op::kSubject;
+    });
+  };
+  ability.on_dead = on_subject(sim::Verb::kRevive);
+  ability.on_living = !ability.on_dead || on_subject(sim::Verb::kHeal);
 }
 
 void ReadOwnCooldown(Context& context, const Field& field, Texts name, sim::Ability& ability) {

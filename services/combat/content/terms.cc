@@ -13,6 +13,9 @@ sim::Formula Terms::Append(sim::Term term, TermFacts facts, std::initializer_lis
     if (operand == sim::kNone) continue;
     facts.depth = std::max(facts.depth, facts_[operand].depth + 1);
     facts.rolls |= facts_[operand].rolls;
+    facts.health |= facts_[operand].health;
+    facts.auras |= facts_[operand].auras;
+    facts.variables |= facts_[operand].variables;
   }
   if (facts.depth > kMaxFormulaDepth) {
     report_.Error(mark, OverLimit("levels in an expression, with those of its selectors", kMaxFormulaDepth));
@@ -27,8 +30,13 @@ sim::Formula Terms::Append(sim::Term term, TermFacts facts, std::initializer_lis
 }
 
 sim::Formula Terms::Add(sim::Term term, const std::vector<std::string>* values) {
-  return Append(term, {.rolls = term.op == sim::Op::kRandom, .values = values},
-                {term.a, term.b, term.c, term.d});
+  using enum sim::Op;
+  TermFacts facts{.rolls = term.op == kRandom,
+                  .health = term.op == kHealth || term.op == kHp || term.op == kAlive,
+                  .values = values};
+  if (term.op == kStacks) facts.auras = definition_.aura_sets[term.index];
+  if (term.op == kVariable) facts.variables.set(static_cast<size_t>(term.index));
+  return Append(term, facts, {term.a, term.b, term.c, term.d});
 }
 
 sim::Formula Terms::Add(const sim::Selector& selector) {

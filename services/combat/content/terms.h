@@ -1,6 +1,7 @@
 // Adding terms and selectors to a definition, with what is known of each at load.
 #pragma once
 
+#include <bitset>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,6 +25,10 @@ struct Vocabulary {
 struct TermFacts {
   int32_t depth = 1;
   bool rolls = false;
+  // What it reads that an effect can change.
+  bool health = false;
+  sim::AuraSet auras;
+  std::bitset<kMaxListEntries> variables;
   const std::vector<std::string>* values = nullptr;  // Of an enum.
 };
 

@@ -39,11 +39,13 @@ struct Reading {
   v1::Player* owner = nullptr;  // Null for the party's.
   bool equipment = false;
   absl::Status verdict;
+  std::string owner_id;
   std::vector<std::string> item_ids;  // One for each stack.
   Sums attributes;
 
   absl::Status Take(const absl::StatusOr<inventory::v1::Inventory>& read) {
     LK_RETURN_IF_ERROR(OwnerVerdict(owner == nullptr ? "" : owner->player_id(), inventory_id, read));
+    owner_id = read->owner_id();
     if (!equipment) return absl::OkStatus();
     if (const size_t stacks = read->stacks().size(); stacks > kMaxEquippedStacks)
       return LimitExceeded(absl::StrCat("the equipment ", Quoted(inventory_id)), stacks, kMaxEquippedStacks,
@@ -58,7 +60,7 @@ struct Reading {
 
 class Admission : public std::enable_shared_from_this<Admission> {
  public:
-  Admission(InventoryClient& inventory, std::vector<v1::Player> players, Done<std::vector<v1::Player>> done)
+  Admission(InventoryClient& inventory, std::vector<v1::Player> players, Done<Admitted> done)
       : inventory_(inventory), players_(std::move(players)), done_(std::move(done)) {}
 
   void Start(const std::string& realm, const std::string& party_inventory_id) {
@@ -71,7 +73,7 @@ class Admission : public std::enable_shared_from_this<Admission> {
     }
     if (!party_inventory_id.empty()) readings_.push_back({party_inventory_id});
     if (!malformed.ok()) return done_(malformed);
-    if (readings_.empty()) return done_(std::move(players_));
+    if (readings_.empty()) return Finish();
     for (Reading& reading : readings_) {
       inventory_.GetInventory(realm, reading.inventory_id,
                               [self = shared_from_this(), &reading](const auto& read) {
@@ -121,12 +123,13 @@ class Admission : public std::enable_shared_from_this<Admission> {
         (*player.mutable_stats())[name] =
             static_cast<float>(std::clamp<double>(sum, -kMaxAmount, kMaxAmount));
     }
-    done_(std::move(players_));
+    const bool has_party = !readings_.empty() && readings_.back().owner == nullptr;
+    done_(Admitted{std::move(players_), has_party ? readings_.back().owner_id : ""});
   }
 
   InventoryClient& inventory_;
   std::vector<v1::Player> players_;
-  const Done<std::vector<v1::Player>> done_;
+  const Done<Admitted> done_;
   // Each is written by its own call. The last call to be answered goes on alone.
   std::vector<Reading> readings_;
   std::atomic<size_t> answered_ = 0;
@@ -136,8 +139,8 @@ class Admission : public std::enable_shared_from_this<Admission> {
 }  // namespace
 
 void Admit(InventoryClient& inventory, const std::string& realm, std::vector<v1::Player> players,
-           const std::string& party_inventory_id, Done<std::vector<v1::Player>> done) {
-  if (players.empty() && party_inventory_id.empty()) return done(std::move(players));
+           const std::string& party_inventory_id, Done<Admitted> done) {
+  if (players.empty() && party_inventory_id.empty()) return done(Admitted());
   std::make_shared<Admission>(inventory, std::move(players), std::move(done))
       ->Start(realm, party_inventory_id);
 }

@@ -8,9 +8,14 @@
 
 namespace lairkeep::combat::host {
 
-// Checks that each inventory that a player names exists and is its own, and that the party's exists. Gives
-// the players back with their equipment added to their stats, or else the first error. It does not block.
+struct Admitted {
+  std::vector<v1::Player> players;  // With their equipment added to their stats.
+  std::string party_owner_id;
+};
+
+// Checks that each inventory that a player names exists and is its own, and that the party's exists. The
+// error is the first player's. It does not block.
 void Admit(InventoryClient& inventory, const std::string& realm, std::vector<v1::Player> players,
-           const std::string& party_inventory_id, Done<std::vector<v1::Player>> done);
+           const std::string& party_inventory_id, Done<Admitted> done);
 
 }  // namespace lairkeep::combat::host

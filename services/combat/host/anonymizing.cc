@@ -16,6 +16,9 @@
 namespace lairkeep::combat::host {
 namespace {
 
+constexpr absl::string_view kAnonymousPrefix = "erased-";
+constexpr size_t kAnonymousDigits = 16;
+
 // Replaces a part that cannot be read, and so cannot be cleaned. It cannot be read either.
 constexpr char kUnreadablePart[] = "\xff";
 
@@ -119,12 +122,16 @@ absl::Status RewriteFight(postgres::Connection& connection, Definitions& definit
 
 }  // namespace
 
+bool IsAnonymousId(absl::string_view id) {
+  return id.size() == kAnonymousPrefix.size() + kAnonymousDigits && absl::StartsWith(id, kAnonymousPrefix);
+}
+
 absl::StatusOr<Anonymized> AnonymizeFight(postgres::Connection& connection, Definitions& definitions,
                                           const store::Key& key, const std::string& player_id) {
   LK_ASSIGN_OR_RETURN(std::optional<store::SavedFight> saved, store::ReadSaved(connection, key));
   if (!saved) return Anonymized::kNotNamed;
   // Another id in each fight, so that the fights cannot be told to be one player's.
-  Anonymizer anonymizer(player_id, "erased-" + RandomId().substr(0, 16));
+  Anonymizer anonymizer(player_id, std::string(kAnonymousPrefix) + RandomId().substr(0, kAnonymousDigits));
   bool may_be_named = false;
   LK_RETURN_IF_ERROR(
       store::ForEachRecordingPart(connection, key, [&](int64_t /*revision*/, v1::Recording* part) {

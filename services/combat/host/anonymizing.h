@@ -18,4 +18,7 @@ enum class Anonymized {
 absl::StatusOr<Anonymized> AnonymizeFight(postgres::Connection& connection, Definitions& definitions,
                                           const store::Key& key, const std::string& player_id);
 
+// Whether it is of the form that stands for an erased player and its inventories.
+bool IsAnonymousId(absl::string_view id);
+
 }  // namespace lairkeep::combat::host

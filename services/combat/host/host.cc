@@ -111,9 +111,12 @@ void Host::Create(NewFight fight, absl::Time deadline, Done<stored::Answer> done
   if (const absl::Status room = CheckRoomFor(shared->setup); !room.ok()) return submit(room);
   const v1::Setup& setup = shared->setup;
   Admit(*inventory_, shared->key.realm, {setup.players().begin(), setup.players().end()},
-        setup.party_inventory_id(), [shared, submit](const absl::StatusOr<std::vector<v1::Player>>& players) {
-          if (players.ok()) *shared->setup.mutable_players() = {players->begin(), players->end()};
-          submit(players.status());
+        setup.party_inventory_id(), [shared, submit](const absl::StatusOr<Admitted>& admitted) {
+          if (admitted.ok()) {
+            *shared->setup.mutable_players() = {admitted->players.begin(), admitted->players.end()};
+            shared->setup.set_party_owner_id(admitted->party_owner_id);
+          }
+          submit(admitted.status());
         });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "combat/host/anonymizing.h"
 #include "combat/host/errors.h"
 #include "combat/host/limits.h"
 #include "combat/host/step.h"
@@ -267,11 +268,15 @@ void Ledger::Absorb() {
 
 void Ledger::EnqueueDelivery(v1::DeliveryKind kind, std::string delivery_id, const v1::Loot& loot) {
   if (loot.inventory_id().empty() || loot.items().empty()) return;
+  const std::string& owner_id = loot.player_id().empty() ? fight_.party_owner_id() : loot.player_id();
+  // A file may pay those who have left, and so one who has been erased.
+  if (IsAnonymousId(owner_id) && loot.inventory_id() == owner_id) return;
   v1::Delivery delivery;
   delivery.set_kind(kind);
   delivery.set_encounter_id(key_.id);
   delivery.set_rules_version(fight_.rules_version());
   *delivery.mutable_loot() = loot;
+  if (loot.player_id().empty()) delivery.set_owner_id(owner_id);
   unsaved_deliveries_.push_back({std::move(delivery_id), delivery.SerializeAsString()});
 }
 

@@ -74,9 +74,10 @@ absl::Status Handlers::Write(const CallPtr& call, const Request& request, Respon
     if (write->command.has_player()) joining.push_back(write->command.player());
     host::Admit(host_.inventory(), routed->key.realm, std::move(joining), "",
                 [fight, routed, &response,
-                 write = *std::move(write)](const absl::StatusOr<std::vector<v1::Player>>& players) mutable {
-                  write.precondition = players.status();
-                  if (players.ok() && !players->empty()) *write.command.mutable_player() = players->front();
+                 write = *std::move(write)](const absl::StatusOr<host::Admitted>& admitted) mutable {
+                  write.precondition = admitted.status();
+                  if (admitted.ok() && !admitted->players.empty())
+                    *write.command.mutable_player() = admitted->players.front();
                   fight->Submit(
                       std::move(write), routed->options(),
                       routed->Then([&response](stored::Answer& answer) { Fill(answer, response); }));

@@ -18,8 +18,9 @@ namespace {
 using google::protobuf::FieldDescriptor;
 
 bool NamesAnActor(const FieldDescriptor& field) {
-  constexpr absl::string_view kNames[] = {"player_id", "actor_id",   "target_id", "sender_id",
-                                          "causer_id", "ignore_ids", "caster_id", "toward_id"};
+  constexpr absl::string_view kNames[] = {"player_id", "actor_id",  "target_id",
+                                          "sender_id", "causer_id", "ignore_ids",
+                                          "caster_id", "toward_id", "party_owner_id"};
   return std::ranges::count(kNames, field.name()) > 0 ||
          field.full_name() == "lairkeep.combat.v1.Actor.BlackboardEntry.value";
 }
@@ -42,10 +43,12 @@ void Anonymizer::Learn(const v1::Recording& part) {
     if (player_id_.empty() || player.player_id() != player_id_) return;
     joined_ = true;
     NoteId(player.inventory_id());
-    inventory_ids_.insert(player.inventory_id());
+
     for (const std::string& id : player.equipment_inventory_ids()) NoteId(id);
   };
   if (part.has_setup()) hashes_hold_ids_ = !sim::Rules{part.format_version()}.hashes_by_tag();
+  if (!player_id_.empty() && part.setup().party_owner_id() == player_id_)
+    NoteId(party_inventory_id_ = part.setup().party_inventory_id());
   std::ranges::for_each(part.setup().players(), note);
   for (const v1::RecordedCommand& recorded : part.commands()) note(recorded.command().player());
 }
@@ -56,7 +59,7 @@ bool Anonymizer::ScrubText(const FieldDescriptor& field, bool is_players, std::s
   const bool may_be_party =
       field.name() == "party_inventory_id" || field.full_name() == "lairkeep.combat.v1.Loot.inventory_id";
   const bool is_own_bag =
-      (is_players && field.name() == "inventory_id") || (may_be_party && inventory_ids_.contains(text));
+      (is_players && field.name() == "inventory_id") || (may_be_party && text == party_inventory_id_);
   if (NamesAnActor(field) ? text == player_id_ : is_own_bag) {
     text = anonymous_id_;
     return true;

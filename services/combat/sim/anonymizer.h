@@ -44,7 +44,7 @@ class Anonymizer {
   const std::string player_id_;  // Empty if no player can have it.
   const std::string anonymous_id_;
   std::set<std::string> quoted_ids_;
-  std::set<std::string> inventory_ids_;
+  std::string party_inventory_id_;  // If it is the player's.
   bool joined_ = false;
   bool hashes_hold_ids_ = false;
   std::optional<Rebuilder> replay_;  // As far as the parts that were scrubbed.

@@ -8,6 +8,7 @@
 #include "combat/sim/damage.h"
 #include "combat/sim/evaluator.h"
 #include "combat/sim/hits.h"
+#include "combat/sim/verbs.h"
 
 namespace lairkeep::combat::sim {
 namespace {
@@ -120,9 +121,20 @@ void ClosePulse(World& world, const Hazard& hazard, int32_t hits) {
   const Area& area = world.definition.areas[hazard.area];
   if (world.events.wants_node_runs && IsFailure(world.state, HintOf(area, hazard.causer), hits))
     world.Mark({Note::Kind::kAreaFailed, hazard.area, hazard.id});
-  if (area.on_pulse.count > 0)
-    world.Queue(area.on_pulse,
-                ScopeOf(hazard, PatchOf(area, StanceOf(area, hazard, world.state.tick)).centre, hits));
+  if (area.on_pulse.count == 0) return;
+  const State& state = world.state;
+  const Scope scope = ScopeOf(hazard, PatchOf(area, StanceOf(area, hazard, state.tick)).centre, hits);
+  // It runs after the victims' lists, also if one of those waits for a dodge.
+  int32_t due_tick = 0;
+  for (const Lag& lag : state.lags) {
+    world.work.Charge(1 + lag.waiting.size() / 4);
+    for (const Hit& hit : lag.waiting) {
+      if (hit.area_id == hazard.id && !hit.steps.empty())
+        due_tick = std::max(due_tick, hit.tick + state.rewind_ticks);
+    }
+  }
+  due_tick > 0 ? PutOff(world, {due_tick, area.on_pulse.first, scope, area.on_pulse.count})
+               : world.Queue(area.on_pulse, scope);
 }
 
 }  // namespace lairkeep::combat::sim

@@ -139,7 +139,13 @@ void LandNewArea(World& world, int32_t id) {
 }
 
 void CancelAreas(World& world, const Ai& ai) {
-  world.work.Charge(world.state.hazards.size() / 8);
+  world.work.Charge(world.state.hazards.size() / 8 + world.state.script.delayed.size() / 4);
+  std::erase_if(world.state.script.delayed, [&](const Delayed& delayed) {
+    const Effect& effect = world.definition.effects[delayed.effect];
+    return delayed.count == 0 && effect.verb == Verb::kArea &&
+           !world.definition.areas[effect.index].detached && delayed.scope.self == ai.id &&
+           delayed.scope.attack_tick == ai.attack_start_tick;
+  });
   for (Hazard& hazard : world.state.hazards) {
     if (hazard.done || hazard.causer != ai.id || hazard.attack_tick != ai.attack_start_tick) continue;
     Finish(world, hazard);

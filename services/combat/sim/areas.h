@@ -18,7 +18,7 @@ void RunAreas(World& world);
 // For one that an effect started with no delay.
 void LandNewArea(World& world, int32_t id);
 
-// Those that come of the actor's present attack, unless they are detached.
+// Those that come of the actor's present attack, or are yet to, unless they are detached.
 void CancelAreas(World& world, const Ai& ai);
 
 // The file's, or else to avoid what an AI actor aims at its enemies.

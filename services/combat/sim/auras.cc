@@ -67,7 +67,7 @@ void ApplyAura(World& world, Body& holder, const Application& application) {
   held->caster = application.caster;
   held->stacks = stacks;
   held->end_tick = application.ticks == 0 ? tree::kNever : world.state.tick + application.ticks;
-  world.WakeAt(held->end_tick);
+  world.WakeAt(aura.varies ? world.state.tick : held->end_tick);
   if (before == 0) SchedulePulse(world, holder, *held);
 
   const uint8_t had = holder.flags;
@@ -108,6 +108,11 @@ void ClearAuras(World& world, Body& holder) {
 }
 
 void QueueDuePulses(World& world, Body& holder) {
+  if (std::ranges::any_of(holder.auras,
+                          [&](const HeldAura& held) { return world.definition.auras[held.aura].varies; })) {
+    Reassess(world, holder);
+    world.WakeAt(world.state.tick + 1);
+  }
   for (HeldAura& held : holder.auras) {
     if (held.pulse_tick > world.state.tick) {
       world.WakeAt(held.pulse_tick);

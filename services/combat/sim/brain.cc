@@ -24,6 +24,7 @@ class Brain final : public tree::Agent {
   }
 
   tree::Status StartTask(int32_t node) override {
+    if (!ai_.alive()) return tree::Status::kFailed;
     const Task& task = TaskAt(state_, ai_, node);
     switch (task.kind) {
       case TaskKind::kAttack:

@@ -76,13 +76,18 @@ v1::Verdict ApplyInput(World& world, const v1::Input& input, const std::string& 
 Outcome ApplyInputs(World& world, const v1::Command& command) {
   Outcome outcome;
   outcome.verdicts.reserve(command.inputs_size());
+  const bool limited = world.state.rules.limits_work();
   for (const v1::Input& input : command.inputs()) {
     int32_t now = world.state.tick;
     if (world.state.over()) {
       outcome.verdicts.push_back(VerdictFor(EncounterOver(world.state.status)));
+    } else if (limited && world.work.spent() > kMaxTickWork) {
+      outcome.verdicts.push_back(VerdictFor(CallTooCostly()));
     } else {
+      // Each input may take as much as a tick, so that many cheap ones never end a fight.
+      if (limited) world.work.Limit(world.work.spent() + kMaxTickWork);
       outcome.verdicts.push_back(ApplyInput(world, input, command.sender_id(), now));
-      if (world.unsettled) Settle(world);
+      if (world.unsettled || world.work.exhausted()) Settle(world);
     }
     outcome.verdicts.back().set_tick(now);
   }

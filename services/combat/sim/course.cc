@@ -160,9 +160,10 @@ void EndFight(World& world, v1::EncounterStatus status, const std::string& reaso
   world.state.status = status;
   world.state.wipe_tick = tree::kNever;
   world.state.paused_on_request = false;
+  if (status == v1::ENCOUNTER_STATUS_VICTORY) RollLoot(world);
   ClearArena(world);
   RefusePendingItems(world);
-  if (status == v1::ENCOUNTER_STATUS_VICTORY) RollLoot(world);
+  AnnounceLoot(world);
   ClearActors(world);
   world.Emit({.kind = v1::EVENT_KIND_ENDED, .reason = world.Keep(reason), .number = status});
 }

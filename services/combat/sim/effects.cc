@@ -11,6 +11,8 @@
 namespace lairkeep::combat::sim {
 namespace {
 
+constexpr int32_t kMostSeed = (1 << 28) - 1;
+
 class Planner {
  public:
   Planner(World& world, absl::FunctionRef<void(const Step&)> take) : world_(world), take_(take) {}
@@ -72,9 +74,12 @@ class Planner {
             static_cast<float>(evaluator.Count(effect.amount, effect.verb == Verb::kApply ? 1 : kMaxCount));
         step.ticks = DurationOf(evaluator, effect, step.who);
         break;
+      case Verb::kSet:
+        if (world_.definition.uses.formulas)
+          step.ticks = static_cast<int32_t>(evaluator.random().Between(0, kMostSeed));
+        break;
       default:
-        step.amount =
-            evaluator.Number(effect.amount, effect.verb == Verb::kSet ? -kMaxAmount : 0, kMaxAmount);
+        step.amount = evaluator.Number(effect.amount, 0, kMaxAmount);
     }
     take_(step);
   }

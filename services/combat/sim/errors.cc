@@ -123,6 +123,11 @@ absl::Status NotReady(absl::string_view what, int64_t ready_tick, int64_t tick) 
                "; this is tick ", tick);
 }
 
+absl::Status CallTooCostly() {
+  return Error(Code::kResourceExhausted, "CALL_TOO_COSTLY", "the call's earlier inputs took over ",
+               kMaxTickWork, " units of work; send this one again");
+}
+
 absl::Status BossReturning() {
   return Error(Code::kFailedPrecondition, "BOSS_RETURNING",
                "the boss has reset, and takes no target and no damage until it is home");

@@ -39,6 +39,7 @@ absl::Status Obstructed(absl::string_view what);
 absl::Status TooFast(float distance, float allowed);
 absl::Status NotReady(absl::string_view what, int64_t ready_tick, int64_t tick);
 absl::Status BossReturning();
+absl::Status CallTooCostly();
 absl::Status EncounterPaused();  // It also fails a step.
 absl::Status HealthFull(absl::string_view player_id);
 absl::Status ItemOnlyForUser(absl::string_view item_id);

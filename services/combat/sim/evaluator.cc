@@ -165,10 +165,14 @@ int32_t Evaluator::Count(Formula formula, int32_t fallback) const {
 ActorList Evaluator::Actors(Formula formula) const {
   const Term& term = TermOf(formula);
   if (term.op == Op::kSelect) return Select(*this, world_.definition.selectors[term.index]);
+  if (term.op == Op::kIf) return Actors(Holds(term.a) ? term.b : term.c);
   if (term.op != Op::kUnion) {
     const ActorId id = Actor(formula);
     return id == kNobody ? ActorList() : ActorList{id};
   }
+  // Named lists share their terms, so a few lines can make very many of these.
+  world_.work.Charge(1);
+  if (world_.work.exhausted()) return {};
   ActorList actors = Actors(term.a);
   for (const ActorId id : Actors(term.b)) {
     world_.work.Charge(1 + actors.size() / 8);
@@ -179,6 +183,8 @@ ActorList Evaluator::Actors(Formula formula) const {
 
 bool Evaluator::Takes(Formula formula, ActorId id) const {
   const Term& term = TermOf(formula);
+  world_.work.Charge(1);
+  if (world_.work.exhausted()) return false;
   if (term.op == Op::kUnion) return Takes(term.a, id) || Takes(term.b, id);
   if (term.op == Op::kSelect && world_.definition.selectors[term.index].is_filter())
     return Passes(*this, world_.definition.selectors[term.index], id);

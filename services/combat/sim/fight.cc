@@ -46,6 +46,7 @@ absl::StatusOr<Fight> Fight::Create(std::shared_ptr<const Definition> definition
   state->external_movement = setup.external_movement();
   state->pause_after_ms = setup.pause_after_ms();
   state->party_inventory_id = setup.party_inventory_id();
+  state->party_owner_id = setup.party_owner_id();
   sim::BeginAttempt(*state);
   if (state->rules.rewinds())
     state->rewind_ticks =
@@ -99,15 +100,17 @@ int64_t Fight::Tick(Events& events) {
 
 bool Fight::Anonymize(absl::string_view player_id, const std::string& anonymous_id) {
   const ActorId id = sim::PlayerNamed(*state_, player_id);
-  if (id == kNobody) return false;
+  const bool owns_party = !player_id.empty() && state_->party_owner_id == player_id;
+  if (owns_party) state_->party_owner_id = state_->party_inventory_id = anonymous_id;
+  if (id == kNobody) return owns_party;
   sim::Identity& identity = state_->identities[sim::PlayerIndex(id)];
-  if (!identity.inventory_id.empty() && state_->party_inventory_id == identity.inventory_id)
-    state_->party_inventory_id = anonymous_id;
+
   identity = {anonymous_id, identity.inventory_id.empty() ? "" : anonymous_id};
   sim::IndexPlayers(*state_);
   return true;
 }
 
+const std::string& Fight::party_owner_id() const { return state_->party_owner_id; }
 int32_t Fight::rules_version() const { return state_->rules.version; }
 int64_t Fight::tick() const { return state_->tick; }
 int64_t Fight::sequence() const { return state_->sequence; }

@@ -74,10 +74,11 @@ class Fight {
   // Returns the work that it took.
   int64_t Tick(Events& events);
 
-  // Gives the player, and its inventory if it has one, an id that the fight does not know. The course of the
-  // fight stays the same. False if that player never joined.
+  // Gives the player, its inventory, and the party's if that is its own, an id that the fight does not know.
+  // The course of the fight stays the same. False if the fight names none of them.
   bool Anonymize(absl::string_view player_id, const std::string& anonymous_id);
 
+  const std::string& party_owner_id() const;
   int32_t rules_version() const;
   int64_t tick() const;
   int64_t sequence() const;  // Of the last event.

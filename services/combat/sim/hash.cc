@@ -83,7 +83,7 @@ void HashScript(const ScriptState& script, Hasher& hasher) {
   for (const float value : script.variables) hasher.Add(1010, true, value);
   for (const float damage : script.part_damage) hasher.Add(1020, true, damage);
   for (const Delayed& delayed : script.delayed) {
-    hasher.Add(1030, true, delayed.tick, delayed.effect);
+    hasher.Add(1030, true, delayed.tick, delayed.effect, delayed.count);
     HashScope(delayed.scope, hasher);
   }
   for (const ForcedMove& move : script.moves)
@@ -180,7 +180,7 @@ uint64_t HashState(const State& state) {
              state.tick, state.status, state.phase, state.reset_tick, state.wipe_tick, state.past_leash,
              state.random.state, state.event_digest, state.sequence, state.commands, state.item_uses,
              state.summoned, state.rewind_ticks, state.awaits_pull, state.returning, state.paused_on_request,
-             state.awaits_spawn);
+             state.awaits_spawn, !state.party_inventory_id.empty());
   if (state.siege) hasher.Add(30, true, state.siege->first_hurt_tick, state.siege->last_hurt_tick);
   for (const Box& box : state.obstacles)
     hasher.Add(500, true, box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z);

@@ -1,5 +1,6 @@
 #include "combat/sim/hits.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "combat/sim/actors.h"
@@ -29,41 +30,51 @@ void DealHit(World& world, Hit hit, std::initializer_list<EffectList> lists, con
   if (hit.damage)
     hit.damage =
         ModifiedDamage(world, hit.causer, scope.subject, BlowOf(world.definition, hit).tags, *hit.damage);
+  const ActorId victim = scope.subject;
+  const bool hostile = AreEnemies(hit.causer, victim);
+  Body& body = *FindBody(world.state, victim);
+  if (!dodgeable || !hostile || !IsPlayer(victim) || body.is(kImmune)) {
+    // Nothing of it can wait, so each effect may see what the one before did.
+    if (hostile && !dodgeable) FlushHits(world, victim);
+    const bool harmless =
+        !hit.damage && std::ranges::all_of(lists, [](EffectList list) { return list.count == 0; });
+    if (harmless || (hostile && !body.alive()) || !LandHit(world, body, hit, dodgeable)) return;
+    for (const EffectList list : lists) RunEffects(world, list, scope);
+    return;
+  }
   Hit sure{hit.tick, hit.causer, hit.attack, hit.area, hit.area_id};
   for (const EffectList list : lists) {
     if (list.count == 0) continue;
     PlanEffects(world, list, scope, [&](const Step& step) {
       const Effect& effect = world.definition.effects[step.effect];
       if (hit.steps.size() + sure.steps.size() == kMaxStepsOfAHit) return world.work.Overflow(effect.line);
-      (effect.dodgeable.value_or(dodgeable) ? hit : sure).steps.push_back(step);
+      (effect.dodgeable.value_or(true) ? hit : sure).steps.push_back(step);
     });
   }
-  if (!dodgeable) sure.damage = std::exchange(hit.damage, std::nullopt);
-  if (sure.damage || !sure.steps.empty()) DeliverHit(world, scope.subject, std::move(sure), false);
-  if (hit.damage || !hit.steps.empty()) DeliverHit(world, scope.subject, std::move(hit), true);
+  if (!sure.steps.empty()) DeliverHit(world, victim, std::move(sure), false);
+  if (hit.damage || !hit.steps.empty()) DeliverHit(world, victim, std::move(hit), true);
 }
 
 void DeliverHit(World& world, ActorId victim, Hit hit, bool dodgeable) {
   Body& body = *FindBody(world.state, victim);
-  if (!AreEnemies(hit.causer, victim)) return LandHit(world, body, hit, false);
   if (!dodgeable) FlushHits(world, victim);
   if (!body.alive() || !IsPresent(body)) return;
-  if (dodgeable && IsPlayer(victim) && !body.is(kImmune))
-    return HitPlayer(world, static_cast<Player&>(body), std::move(hit));
+  if (dodgeable && !body.is(kImmune)) return HitPlayer(world, static_cast<Player&>(body), std::move(hit));
   LandHit(world, body, hit, dodgeable);
 }
 
-void LandHit(World& world, Body& victim, const Hit& hit, bool dodgeable) {
+bool LandHit(World& world, Body& victim, const Hit& hit, bool dodgeable) {
   Blow blow = BlowOf(world.definition, hit);
   blow.dodgeable = dodgeable;
   blow.ticks_ago = world.state.tick - hit.tick;
   const bool hostile = AreEnemies(hit.causer, victim.id);
-  if (hostile && Deflect(world, victim, blow)) return;
+  if (hostile && Deflect(world, victim, blow)) return false;
   if (hostile && hit.area != kNone &&
       HintOf(world.definition.areas[hit.area], hit.causer) == v1::AREA_HINT_AVOID)
     world.Mark({Note::Kind::kAreaFailed, hit.area, hit.area_id});
   if (hit.damage && victim.alive() && CheckHurtable(world.state, victim.id).ok()) Hurt(world, victim, blow);
   for (const Step& step : hit.steps) Perform(world, step);
+  return true;
 }
 
 }  // namespace lairkeep::combat::sim

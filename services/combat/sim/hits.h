@@ -1,5 +1,5 @@
-// The one way in which a hit box, a blast or an area hits: it is worked out whole at its own tick, and a
-// dodge or an immunity spares its victim all of it.
+// The one way in which a hit box, a blast or an area hits: a dodge or an immunity spares its victim all of
+// it. One that can be dodged is worked out whole at its own tick, whether or not it then waits.
 #pragma once
 
 #include <initializer_list>
@@ -12,10 +12,10 @@ namespace lairkeep::combat::sim {
 void DealHit(World& world, Hit hit, std::initializer_list<EffectList> lists, const Scope& scope,
              bool dodgeable);
 
-// For one that is worked out. It may wait for its victim's dodge.
+// For one on a player that is worked out. It may wait for its victim's dodge.
 void DeliverHit(World& world, ActorId victim, Hit hit, bool dodgeable);
 
-// For one that waits no more.
-void LandHit(World& world, Body& victim, const Hit& hit, bool dodgeable);
+// For one that waits no more. Returns whether it was neither dodged nor blocked.
+bool LandHit(World& world, Body& victim, const Hit& hit, bool dodgeable);
 
 }  // namespace lairkeep::combat::sim

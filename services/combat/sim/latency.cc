@@ -46,8 +46,10 @@ int32_t TakeStamp(World& world, Player& player, int64_t stamp) {
 void HitPlayer(World& world, Player& player, Hit hit) {
   Lag* lag = LagOf(world.state, player);
   // A dodge that is under way has already resolved every earlier hit.
-  if (lag == nullptr || hit.tick < player.dodge_end_tick)
-    return LandHit(world, player, hit, /*dodgeable=*/true);
+  if (lag == nullptr || hit.tick < player.dodge_end_tick) {
+    LandHit(world, player, hit, /*dodgeable=*/true);
+    return;
+  }
   world.state.siege.reset();
   if (lag->waiting.size() == kMaxWaitingHits) ResolveOldest(world, player, *lag);
   if (player.alive()) lag->waiting.push_back(std::move(hit));

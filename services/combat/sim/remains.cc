@@ -60,7 +60,7 @@ void PruneRemains(World& world) {
   const std::vector<float> named = NamedActors(world.state);
   world.work.Charge(named.size());
   std::erase_if(world.state.script.remains, [&](const Remains& remains) {
-    return !std::ranges::binary_search(named, static_cast<float>(remains.id));
+    return !IsPlayer(remains.id) && !std::ranges::binary_search(named, static_cast<float>(remains.id));
   });
 }
 

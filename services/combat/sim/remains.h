@@ -16,7 +16,8 @@ const Remains* FindRemains(const State& state, ActorId id);
 // Those that a living actor has, or that a dead one had.
 std::span<const HeldAura> AurasOf(const State& state, ActorId id);
 
-// Drops the remains that no aura, area, delayed effect or waiting hit names. No job may be queued.
+// Drops the remains of each add that no aura, area, delayed effect or waiting hit names. No job may be
+// queued.
 void PruneRemains(World& world);
 
 }  // namespace lairkeep::combat::sim

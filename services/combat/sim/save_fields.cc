@@ -255,6 +255,7 @@ saved::Fight StoreFields(const State& state) {
   out.set_awaits_spawn(state.awaits_spawn);
   out.set_hazards_started(state.hazards_started);
   out.set_party_inventory_id(state.party_inventory_id);
+  out.set_party_owner_id(state.party_owner_id);
   const bool scripted = state.definition->uses.formulas;
   if (scripted) StoreScript(state.script, *out.mutable_script());
   if (state.siege) {
@@ -305,6 +306,7 @@ bool LoadFields(const saved::Fight& message, State& state) {
   state.awaits_spawn = message.awaits_spawn();
   state.hazards_started = message.hazards_started();
   state.party_inventory_id = message.party_inventory_id();
+  state.party_owner_id = message.party_owner_id();
   for (const saved::Refusals& in : message.refusals())
     state.refusals.push_back({in.player(), in.cause(), in.count()});
   bool whole = !message.has_script() || LoadScript(message.script(), state.script);

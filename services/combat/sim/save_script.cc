@@ -138,6 +138,7 @@ void StoreScript(const ScriptState& script, saved::Script& out) {
     saved::Delayed& entry = *out.add_delayed();
     entry.set_tick(delayed.tick);
     entry.set_effect(delayed.effect);
+    entry.set_effects(delayed.count);
     StoreScope(delayed.scope, *entry.mutable_scope());
   }
   for (const ForcedMove& move : script.moves) {
@@ -163,8 +164,9 @@ bool LoadScript(const saved::Script& in, ScriptState& script) {
   script.variables.assign(in.variables().begin(), in.variables().end());
   script.part_damage.assign(in.part_damage().begin(), in.part_damage().end());
   for (const saved::Delayed& entry : in.delayed())
-    whole &=
-        LoadScope(entry.scope(), script.delayed.emplace_back(Delayed{entry.tick(), entry.effect()}).scope);
+    whole &= LoadScope(
+        entry.scope(),
+        script.delayed.emplace_back(Delayed{entry.tick(), entry.effect(), {}, entry.effects()}).scope);
   for (const saved::ForcedMove& entry : in.moves()) {
     script.moves.push_back({entry.actor(), {}, entry.start_tick(), entry.end_tick()});
     whole &= LoadPoint(entry.goal(), script.moves.back().goal);

@@ -107,6 +107,8 @@ struct Aura {
   Formula every = kNone;
   uint8_t flags = 0;
   std::vector<Modifier> modifiers;
+  bool varies =
+      false;  // An expression gives its speed or full health, which are then worked out at each tick.
   EffectList on_start;
   EffectList pulse;
   EffectList on_full;

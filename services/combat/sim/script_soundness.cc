@@ -91,11 +91,10 @@ class ScriptSoundness {
     if (!IsIndex(step.effect, definition_.effects)) return false;
     const Verb verb = definition_.effects[step.effect].verb;
     const bool counts = verb == Verb::kApply || verb == Verb::kRemove || verb == Verb::kArea;
-    const bool is_signed = verb == Verb::kSet || verb == Verb::kThreat;
+    const bool is_signed = verb == Verb::kThreat;
     return (step.waits || verb < Verb::kLet) && Of(step.scope) && AreActors(step.who, step.other) &&
            Within(step.amount, is_signed ? -kMaxAmount : 0, counts ? kMaxFightTicks : kMaxAmount) &&
-           Within(step.ticks, 0, kMaxFightTicks) && IsPoint(step.place) &&
-           IsPoint(step.aim, 4 * kMaxCoordinate);
+           IsTick(step.ticks) && IsPoint(step.place) && IsPoint(step.aim, 4 * kMaxCoordinate);
   }
 
   bool Of(const Hit& hit) const {
@@ -107,7 +106,9 @@ class ScriptSoundness {
   }
 
   bool Of(const Delayed& delayed) const {
-    return IsIndex(delayed.effect, definition_.effects) && Of(delayed.scope);
+    return IsIndex(delayed.effect, definition_.effects) &&
+           Within<int64_t>(delayed.count, 0, std::ssize(definition_.effects) - delayed.effect) &&
+           Of(delayed.scope);
   }
 
   bool Of(const ForcedMove& move) const {

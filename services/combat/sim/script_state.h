@@ -31,7 +31,7 @@ struct Step {
   ActorId who = kNobody;
   ActorId other = kNobody;  // Whom an area faces, or whose threat changes.
   float amount = 0;
-  int32_t ticks = 0;  // A duration, an area's delay, or a count of adds.
+  int32_t ticks = 0;  // A duration, an area's delay, a count of adds, or the seed of a `set`'s rolls.
   Vec3 place;
   Vec3 aim;  // From an area's place, the way that it faces.
 };
@@ -51,6 +51,7 @@ struct Delayed {
   int32_t tick = 0;
   int32_t effect = 0;
   Scope scope;
+  int32_t count = 0;  // If it is a whole list, from `effect` on.
 };
 
 struct HeldAura {
@@ -94,7 +95,7 @@ struct ForcedMove {
   int32_t end_tick = 0;
 };
 
-// How an actor was when it died or vanished. It is kept for as long as an effect still names the actor.
+// How an actor was when it died or vanished. An add's is kept for as long as an effect names it.
 struct Remains {
   ActorId id = kNobody;
   Vec3 position;

@@ -41,7 +41,8 @@ class Soundness {
 
   bool OfSettings() const {
     return IsRulesVersion(state_.rules.version) && IsName(state_.encounter_id) && IsName(state_.boss_id) &&
-           IsName(state_.party_inventory_id) && Within(state_.clock, v1::CLOCK_REAL_TIME, v1::CLOCK_MANUAL) &&
+           IsName(state_.party_inventory_id) && IsName(state_.party_owner_id) &&
+           Within(state_.clock, v1::CLOCK_REAL_TIME, v1::CLOCK_MANUAL) &&
            Within(state_.rewind_ticks, 0, kMaxRewindTicks) &&
            Within(state_.pause_after_ms, 0, kMostPauseAfterMs);
   }

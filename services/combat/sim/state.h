@@ -198,6 +198,7 @@ struct State {
   std::string encounter_id;
   std::string boss_id;
   std::string party_inventory_id;
+  std::string party_owner_id;
 
   bool over() const {
     return status != v1::ENCOUNTER_STATUS_RUNNING && status != v1::ENCOUNTER_STATUS_PAUSED;

@@ -175,6 +175,7 @@ absl::Status ValidateSetup(const v1::Setup& setup) {
     LK_RETURN_IF_ERROR(
         CheckRange("pause_after_ms", setup.pause_after_ms(), kLeastPauseAfterMs, kMostPauseAfterMs));
   LK_RETURN_IF_ERROR(CheckOptionalId("party_inventory_id", setup.party_inventory_id()));
+  LK_RETURN_IF_ERROR(CheckOptionalId("party_owner_id", setup.party_owner_id()));
   LK_RETURN_IF_ERROR(CheckEach("points", setup.points(), kMaxListEntries,
                                [&](const v1::Points& points) { return CheckPoints(setup, points); }));
   LK_RETURN_IF_ERROR(CheckEach("obstacles", setup.obstacles(), kMaxObstacles, CheckObstacle));

@@ -8,6 +8,7 @@
 #include "combat/sim/attacks.h"
 #include "combat/sim/auras.h"
 #include "combat/sim/damage.h"
+#include "combat/sim/evaluator.h"
 #include "combat/sim/forced_moves.h"
 #include "combat/sim/latency.h"
 #include "combat/sim/senses.h"
@@ -16,23 +17,22 @@
 namespace lairkeep::combat::sim {
 namespace {
 
-void PutOff(World& world, const Effect& effect, const Step& step) {
-  std::vector<Delayed>& delayed = world.state.script.delayed;
-  if (delayed.size() == kMaxDelayedEffects) return world.work.Overflow(effect.line);
-  delayed.push_back({world.state.tick + step.ticks, step.effect, step.scope});
-  world.WakeAt(delayed.back().tick);
+// A value is worked out only now, so that a counter counts each of several hits that have waited.
+float ValueOf(World& world, const Effect& effect, const Step& step) {
+  tree::Random random{static_cast<uint64_t>(step.ticks)};
+  return Evaluator(world, step.scope, random).About(step.who).Number(effect.amount, -kMaxAmount, kMaxAmount);
 }
 
 void SetValue(World& world, const Effect& effect, const Step& step) {
   State& state = world.state;
   if (effect.manner == Manner::kVariable) {
-    state.script.variables[effect.index] = step.amount;
+    state.script.variables[effect.index] = ValueOf(world, effect, step);
     return;
   }
   const ActorId owner = step.who == kNobody ? step.scope.self : step.who;
   Ai* ai = FindAi(state, IsPlayer(owner) ? kBossActor : owner);
   if (ai == nullptr) return;
-  float value = step.amount;
+  float value = ValueOf(world, effect, step);
   const Key& key = world.definition.keys[effect.index];
   if (key.type == KeyType::kEnum) value = std::clamp(value, 0.0F, static_cast<float>(key.values.size() - 1));
   if (key.type == KeyType::kActor) {
@@ -80,7 +80,7 @@ void PerformOn(World& world, const Effect& effect, const Step& step, Body& body)
 
 void Perform(World& world, const Step& step) {
   const Effect& effect = world.definition.effects[step.effect];
-  if (step.waits) return PutOff(world, effect, step);
+  if (step.waits) return PutOff(world, {world.state.tick + step.ticks, step.effect, step.scope});
   switch (effect.verb) {
     case Verb::kArea:
       return StartArea(world, effect.index, step);
@@ -110,10 +110,20 @@ void Perform(World& world, const Step& step) {
   }
 }
 
+void PutOff(World& world, const Delayed& delayed) {
+  std::vector<Delayed>& all = world.state.script.delayed;
+  if (all.size() == kMaxDelayedEffects)
+    return world.work.Overflow(world.definition.effects[delayed.effect].line);
+  all.push_back(delayed);
+  world.WakeAt(delayed.tick);
+}
+
 void QueueDueEffects(World& world) {
   std::erase_if(world.state.script.delayed, [&](const Delayed& delayed) {
     const bool due = delayed.tick <= world.state.tick;
-    due ? world.Queue({Job::Kind::kDelayed, {delayed.effect, 1}, delayed.scope},
+    due ? world.Queue({delayed.count > 0 ? Job::Kind::kList : Job::Kind::kDelayed,
+                       {delayed.effect, delayed.count},
+                       delayed.scope},
                       world.definition.effects[delayed.effect].line)
         : world.WakeAt(delayed.tick);
     return due;

@@ -8,6 +8,8 @@ namespace lairkeep::combat::sim {
 // A step whose actor has died or gone meanwhile does nothing.
 void Perform(World& world, const Step& step);
 
+void PutOff(World& world, const Delayed& delayed);
+
 // Queues the delayed effects whose time has come.
 void QueueDueEffects(World& world);
 

@@ -50,7 +50,8 @@ TEST(Expressions, GiveWhatTheManualSays) {
       {"target.hp + distance(target)", 0},
       {"source.stats.none", 0},
       {"if(mood < 'on-edge' and phase == start and not flag, 1, 0)", 1},
-      {"if(source == players or target, 1, 0)", 0}};
+      {"if(source == players or target, 1, 0)", 0},
+      {"count(if(true, players, target))", 4}};
   for (const auto& [expression, value] : cases) EXPECT_EQ(ValueOf(expression), value) << expression;
 }
 
@@ -123,6 +124,7 @@ TEST(Scripts, NameWhatMakesNoSense) {
       {"triggers: [{event: attacked, name: x, do: []}]\nattacks: {y: {seconds: 1}}",
        "there is no attack, item or part"},
       {"triggers: [{event: damaged, tag: magci, do: []}]", "NEVER_GIVEN"},
+      {"areas: {a: {circle: 1, do: [{apply: mark}, {damage: stacks(magic)}]}}", "STALE_READ"},
       {"selectors: {a: {from: a}}", "UNKNOWN_NAME"},
       {"selectors: {self: {from: all}}", "is built in"},
       {"areas: {a: {circle: 1, speed: 5}}", "needs \"seconds\""},

@@ -1,6 +1,6 @@
 // Stats from equipment, and the party's loot.
 #include "tests/combat/arena/arena.h"
-#include "tests/inventory/replica/replica.h"
+#include "tests/inventory/support/replica.h"
 
 namespace lairkeep::combat {
 namespace {
@@ -9,7 +9,7 @@ constexpr char kHoard[] = R"(
 id: hoard
 boss: {health: 1000}
 players: {attacks: {cut: {damage: 1 + self.stats.attack_power, reach: 900, recovery: 0.01}}}
-loot: {guaranteed: [item: gold], party: {guaranteed: [{item: gold, quantity: 50}]}}
+loot: {if: 'true', guaranteed: [item: gold], party: {guaranteed: [{item: gold, quantity: 50}]}}
 tree: {wait: 1})";
 
 constexpr char kAnnIsEquipped[] =
@@ -18,7 +18,8 @@ constexpr char kAnnIsEquipped[] =
 class EquipmentTest : public ArenaTest {
  protected:
   EquipmentTest() {
-    Must(bags_->PutItems(
+    Must(bags_->Call(
+        &test::InventoryCaller::Stub::PutItems,
         "items {item_id: 'axe' properties {key: 'Attack Power' value: '10'} properties {key: 'Icon' value: "
         "'axe.png'}} "
         "items {item_id: 'dart' max_stack: 99 properties {key: 'attack_power' value: '0.5'}}"));
@@ -49,7 +50,8 @@ TEST_F(EquipmentTest, IsAddedUpAtJoiningAndWhenTheServerAsksAndReplaysWithoutInv
   const std::string request = absl::StrCat("request_id: 'r' players {", kAnnIsEquipped, stats, "}");
   Must(Create(request));
   EXPECT_EQ(Strike(), 114.5);
-  Must(bags_->ConsumeItem("inventory_id: 'ann-gear' item_id: 'dart' quantity: 99"));
+  Must(bags_->Call(&test::InventoryCaller::Stub::ConsumeItem,
+                   "inventory_id: 'ann-gear' item_id: 'dart' quantity: 99"));
   EXPECT_TRUE(Must(Create(request)).replayed()) << "a retry is one whatever is equipped by then";
   EXPECT_EQ(Strike(), 114.5);
   Must(combat_->JoinEncounter(absl::StrCat("player {", kAnnIsEquipped, "}")));
@@ -88,6 +90,17 @@ TEST_F(EquipmentTest, ErasingAPlayerLeavesNoneOfItsInventoriesInTheFight) {
   Persist([&] { return combat_->ErasePlayer("player_id: 'ann' reason: 'asked'"); });
   const std::string stored = Must(combat_->GetRecording()).DebugString() + combat_->View().DebugString();
   EXPECT_THAT(stored, testing::Not(testing::HasSubstr("\"ann")));
+  EXPECT_TRUE(Replays(combat_->address()));
+}
+
+TEST_F(EquipmentTest, NothingIsOwedToOneWhoWasErasedBeforeTheVictory) {
+  Must(Create(absl::StrCat("party_inventory_id: 'ann-gear' players {", kAnnIsEquipped,
+                           "} players {player_id: 'bob'}")));
+  EraseOwner("ann");
+  Persist([&] { return combat_->ErasePlayer("player_id: 'ann' reason: 'asked'"); });
+  Persist([&] { return combat_->SubmitInputs(Damage("boss", 1000)); });
+  EXPECT_THAT(Must(combat_->ListDeliveries()).deliveries(), testing::IsEmpty());
+  EXPECT_THAT(Must(combat_->GetRecording()).DebugString(), testing::Not(testing::HasSubstr("\"ann")));
   EXPECT_TRUE(Replays(combat_->address()));
 }
 

@@ -72,8 +72,10 @@ std::string ExampleOf(const std::string& method) {
       {"PutItems",
        "items {item_id: 'rune' max_stack: 1 conditions {kind: CONDITION_KIND_REQUIRED_ITEM item_id: 'gold' "
        "quantity: 1}}"},
-      {"CreateEncounter", absl::StrCat("encounter_id: 'g'", kAnnFights, kManual,
-                                       " obstacles {min {x: 900} max {x: 950 y: 9 z: 9}}")},
+      {"CreateEncounter",
+       absl::StrCat(
+           "encounter_id: 'g' boss_id: 'orrun' players {player_id: 'ann'}", kManual,
+           " obstacles {min {x: 900} max {x: 950 y: 9 z: 9}} points {name: 'perch' positions {x: 5}}")},
       {"JoinEncounter", fight + "player {player_id: 'bob'}"},
       {"LeaveEncounter", fight + "player_id: 'bob'"},
       {"EndEncounter", "encounter_id: 'g'"},

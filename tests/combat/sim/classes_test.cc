@@ -114,6 +114,34 @@ TEST(Loot, GoesToThoseWhomItsConditionNamesEvenIfTheyLeftAndOnceToTheParty) {
   Must(Fight::Restore(stage.definition, stage.fight.Save()));
 }
 
+TEST(Loot, ConditionsSeeTheAddsAndWithNoInventoryForThePartyAWinnerGetsItsShare) {
+  std::set<std::string> winners;
+  for (int seed = 1; seed < 12; ++seed) {
+    Stage stage(R"(
+adds: {drake: {health: 1, tree: {wait: 1}}}
+triggers: [{first: 0, do: [{summon: drake}]}]
+loot: {guaranteed: [item: gold], party: {guaranteed: [{item: gold, quantity: 50, if: count(adds.drake) > 0}]}})",
+                absl::StrCat(At("ann", 0), At("bob", 0), "players {player_id: 'bagless'} seed: ", seed));
+    stage.Damage("boss", 1000);
+    const v1::Result result = stage.fight.Result();
+    ASSERT_THAT(result.loot(), SizeIs(3));
+    for (const v1::Loot& loot : result.loot()) {
+      if (loot.items(0).quantity() == 51) winners.insert(loot.player_id());
+    }
+  }
+  EXPECT_THAT(winners, ElementsAre("ann", "bob"));
+}
+
+TEST(Abilities, OneMayReviveOthersThanItsTarget) {
+  Stage stage(
+      "players: {attacks: {mass: {targets: self, recovery: 1, do: [{revive: 50, who: {from: players, dead: "
+      "true}}]}}}",
+      Four());
+  for (const char* id : {"bob", "cat"}) stage.Damage(id, 100);
+  EXPECT_EQ(stage.Attack("ann", "mass"), "ACCEPTED");
+  EXPECT_THAT(stage.Targets(EVENT_KIND_REVIVED), ElementsAre("bob", "cat"));
+}
+
 TEST(ServerDamage, TakesTagsAPartAndModifiers) {
   Stage stage(R"(
 hit_boxes: {head: {start: [0, 0, 0], radius: 9}}

@@ -65,7 +65,7 @@ areas:
   free: {circle: 900, delay: 2, detached: true, do: [{damage: 2}]}
 attacks:
   swing: {seconds: 1}
-  cast: {seconds: 3, tags: [spell], do: [{area: bound}, {area: free}, {damage: 3, at: 2, who: players}, {damage: 4, after: 2, who: players}]}
+  cast: {seconds: 3, tags: [spell], do: [{area: bound}, {area: bound, after: 1}, {area: free}, {damage: 3, at: 2, who: players}, {damage: 4, after: 2, who: players}]}
   recover: {seconds: 9}
 triggers: [{event: interrupted, name: cast, source: players, do: [{cue: fizzle}]}]
 tree: {selector: [sequence: [attack: swing, attack: cast], attack: recover]})");
@@ -230,6 +230,77 @@ TEST(WaitingHits, KeepTheAmountOfTheirOwnTickAndADodgeSparesAllButTheUndodgeable
   EXPECT_THAT(stage.Run(1).Blows(), ElementsAre("ann 1", "bob 1", "ann 20"));
   EXPECT_THAT(stage.Targets(EVENT_KIND_AURA_APPLIED), ElementsAre("ann"));
   EXPECT_EQ(stage.All(EVENT_KIND_CUE).at(0).hit_tick(), 31);
+}
+
+TEST(WaitingHits, EachCountsAndAllComeBeforeTheirAreasOnPulse) {
+  Stage stage(R"(
+variables: {n: 0}
+auras: {safe: {}}
+areas:
+  dome:
+    circle: 900
+    do: [{apply: safe}, {set: {key: n, value: n + 1}}]
+    on_pulse: [{damage: n, who: {from: players, without: safe}}]
+triggers: [{first: 1, do: [{area: dome}]}])",
+              Four());
+  for (const char* id : {"ann", "bob"})
+    stage.Input("POSE position {x: 200 z: 88} tick: 1 actor_id: '" + std::string(id) + "'");
+  stage.fight = Must(Fight::Restore(stage.definition, stage.Run(1.1).fight.Save()));
+  EXPECT_THAT(stage.Run(1).Blows(), ElementsAre("cat 2", "dan 2"));
+}
+
+TEST(Hits, OneThatCannotBeDodgedRunsInOrderAndImmunityBlocksAHitOnce) {
+  Stage stage(R"(
+auras: {mark: {}, ward: {flags: [immune]}}
+areas:
+  sure: {circle: 250, dodgeable: false, do: [{apply: mark}, {damage: 10 * stacks(mark)}]}
+  mixed: {circle: 250, do: [{damage: 5}, {apply: mark, dodgeable: false}]}
+triggers: [{first: 1, do: [{area: sure}]}, {first: 2, do: [{apply: ward, who: players}, {area: mixed}]}])");
+  EXPECT_THAT(stage.Run(3).Blows(), ElementsAre("ann 10"));
+  EXPECT_THAT(stage.All(EVENT_KIND_BLOCKED), SizeIs(1));
+}
+
+TEST(Effects, AnAddThatVanishesDoesNoMore) {
+  Stage stage(R"(
+attacks: {fade: {seconds: 1, do: [despawn]}, boom: {seconds: 1, do: [{damage: 1}]}}
+adds:
+  imp: {health: 1, tree: {services: [detect: 900], sequence: [do: [despawn], attack: boom]}}
+  wisp: {health: 1, tree: {services: [detect: 900], attack: fade}}
+triggers: [{first: 0, do: [{summon: imp}, {summon: wisp}]}])");
+  EXPECT_THAT(stage.Run(3).All(EVENT_KIND_DESPAWNED), SizeIs(2));
+  EXPECT_THAT(stage.Blows(), IsEmpty());
+}
+
+TEST(Effects, ListsOfListsOfActorsAreBoundedToo) {
+  std::string text = "selectors:\n  s0: players\n";
+  for (int level = 1; level < 40; ++level)
+    absl::StrAppend(&text, "  s", level, ": [s", level - 1, ", s", level - 1, "]\n");
+  for (const char* trigger : {"{first: 0, do: [{damage: 1, who: s39}]}", "{event: pulled, of: s39, do: []}"})
+    EXPECT_EQ(Stage(absl::StrCat(text, "triggers: [", trigger, "]")).fight.status(),
+              v1::ENCOUNTER_STATUS_ABANDONED);
+}
+
+TEST(Effects, ManyCostlyInputsInOneCallAreRefusedRatherThanEndTheFight) {
+  Stage stage("triggers: [{event: healed, do: [{each: 150000, do: []}]}]");
+  std::string call = "kind: COMMAND_KIND_INPUTS";
+  for (int input = 0; input < 4; ++input) call += " inputs {kind: INPUT_KIND_HEAL target_id: 'ann'}";
+  const Outcome outcome = stage.Apply(call);
+  EXPECT_EQ(outcome.verdicts.at(2).reason(), "");
+  EXPECT_THAT(outcome.verdicts.at(3).reason(), testing::StartsWith("CALL_TOO_COSTLY"));
+  EXPECT_FALSE(stage.fight.over());
+}
+
+TEST(Auras, AnExpressionForSpeedFollowsWhatItReadsAndTheDeadAreKnownByTheAurasThatTheyHad) {
+  Stage stage(R"(
+auras: {limp: {modifiers: {speed: subject.health - 1}}}
+triggers:
+  - {first: 0, do: [{apply: limp, who: players}]}
+  - {first: 2, do: [{revive: true, who: {from: players, dead: true, with: limp}}]})");
+  stage.Run(1).Damage("ann", 50'000);
+  EXPECT_EQ(stage.Tick().Actor("ann").speed(), 300);
+  stage.Damage("ann", 50'000);
+  EXPECT_EQ(stage.Run(1).Actor("ann").speed(), 600);
+  EXPECT_THAT(stage.All(EVENT_KIND_REVIVED), SizeIs(1));
 }
 
 TEST(Trees, ACooldownHasAFirstTimeAndARange) {

@@ -179,7 +179,7 @@ TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
   });
   EXPECT_THAT(not_read, ElementsAre("definition_hash"));
   EXPECT_THAT(not_hashed, ElementsAre("area_id", "boss_id", "cause", "count", "definition_hash",
-                                      "encounter_id", "hazards_started", "inventory_id", "party_inventory_id",
+                                      "encounter_id", "hazards_started", "inventory_id", "party_owner_id",
                                       "pause_after_ms", "player", "player_id"));
 }
 

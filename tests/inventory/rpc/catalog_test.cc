@@ -27,6 +27,15 @@ TEST_F(Cluster, I16_ARetiredItemIsHeldAndConsumedButNotPickedUp) {
   EXPECT_EQ(Bag(), "[-, 5 gem]");
 }
 
+TEST_F(Cluster, ListsOnlyTheItemsThatAreNamedAPageAtATime) {
+  const std::string named = "page_size: 1 item_ids: ['sword', 'none', 'GEM'] ";
+  const auto first = Must(one.Call(&Stub::ListItems, named));
+  const auto second =
+      Must(one.Call(&Stub::ListItems, named + "page_token: '" + first.next_page_token() + "'"));
+  EXPECT_EQ(first.items(0).item_id() + " " + second.items(0).item_id(), "gem sword");
+  EXPECT_EQ(second.next_page_token(), "");
+}
+
 TEST_F(Cluster, PutItemsIsAllOrNothing) {
   const auto put = [&](const std::string& bad) {
     return std::string(one.Call(&Stub::PutItems, Items({"item_id: 'new' index: 4", bad})).status().message());

@@ -139,6 +139,10 @@ double Tactics::WorthOnEnemy(const v1::PlayerAttack& attack, const v1::Actor& en
 
 double Tactics::WorthOnAlly(const v1::PlayerAttack& attack, const v1::Actor& ally) const {
   if (ally.health() <= 0) return attack.revives() ? kRescueRank : 0;
+  const auto is_dead = [](const v1::Actor& actor) { return IsPlayer(actor) && actor.health() <= 0; };
+  if (attack.revives() && attack.targets() == v1::ATTACK_TARGETS_SELF &&
+      std::any_of(encounter_.actors().begin(), encounter_.actors().end(), is_dead))
+    return kRescueRank;
   if (HasOneOf(ally, attack.removes())) return kDispelRank;
   double healing = HealingOn(attack, ally);
   // A healer's attack on itself alone is taken to heal those around it.

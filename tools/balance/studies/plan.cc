@@ -101,6 +101,7 @@ v1::Setup SetupOfRun(const Definition& definition, const Plan& plan, int run) {
   v1::Setup setup = plan.arena;
   setup.set_seed(SeedOfRun(plan, run));
   setup.set_player_inputs(true);
+  setup.set_party_inventory_id("party");
   if (setup.players().empty()) LineUp(plan.players, setup);
   const float boss_half_height = definition.creatures.front().shape.half_height;
   if (setup.boss_position().z() == 0) setup.mutable_boss_position()->set_z(boss_half_height);
