@@ -1,6 +1,7 @@
 // What the readers of a boss file's parts share.
 #pragma once
 
+#include <array>
 #include <initializer_list>
 #include <map>
 #include <optional>
@@ -53,7 +54,8 @@ struct Context {
   Names parts{"part"};
   Terms terms{report, definition};
   std::vector<Field> subtree_roots;
-  std::vector<sim::Formula> selector_formulas;
+  // Of each named selector: as it is usually meant, and as it is in an area's `affects`.
+  std::vector<std::array<sim::Formula, 2>> selector_formulas;
   std::vector<std::string> class_names;
   std::map<std::string, sim::AuraSet> aura_tags;
   std::set<std::string> travelling_areas;  // Those that have an `along`.

@@ -90,6 +90,12 @@ std::string NeverGiven(absl::string_view tag, absl::string_view nearest) {
                       Quoted(nearest), "?");
 }
 
+std::string HurtsItself() {
+  return "HURTS_ITSELF: with no \"who\", this hurts the actor whose list it is; write who: players, who: "
+         "target "
+         "or who: self";
+}
+
 std::string StaleRead() {
   return "STALE_READ: a hit that can be dodged is worked out whole before any of it happens, so this does "
          "not see what an earlier effect changes; give it an \"after\", or move it to a trigger or a hook";

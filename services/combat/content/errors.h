@@ -30,6 +30,7 @@ std::string NeverTargets();
 std::string HealthIsAFraction(float value, bool passes);
 std::string HealthIsNoAmount(float value);
 std::string NeverGiven(absl::string_view tag, absl::string_view nearest);
+std::string HurtsItself();
 std::string StaleRead();
 std::string MayBeSkipped(absl::string_view phase, absl::string_view later);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <utility>
@@ -105,6 +106,8 @@ class Section {
   // After OneOf has found none: which other keys are right depends on the kind, so only the likeliest
   // misspelling of one is reported.
   void ForgiveAllButOne();
+  // For keys that are easily put in the wrong place.
+  void Forbid(std::initializer_list<absl::string_view> keys, absl::string_view why);
   // Reports that it needs `what`, unless an unknown key explains that.
   void Lacks(std::string what) { missing_kind_ = std::move(what); }
 

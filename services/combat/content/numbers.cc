@@ -56,6 +56,7 @@ bool MayBeGroups(absl::string_view first, absl::string_view last) {
 
 std::string NumberHint(absl::string_view text, Unit unit) {
   if (double plain = 0; text.size() > kMaxNameBytes || absl::SimpleAtod(text, &plain)) return "";
+  if (text.find_first_of("+*(") != absl::string_view::npos) return "; this setting takes no expression";
   const size_t end = text.find_last_of("0123456789") + 1;
   const std::optional<double> number = ReadLoosely(text.substr(0, end));
   if (!number) return "";

@@ -156,6 +156,10 @@ class Parser {
       const auto* sign =
           std::ranges::find_if(kSigns, [&](const auto& each) { return tokens_.TakeIf(each.first); });
       if (sign == std::end(kSigns)) return left;
+      if (sign->second == Op::kRemainder &&
+          (tokens_.next().kind == Token::Kind::kEnd || tokens_.next().text == ")" ||
+           tokens_.next().text == "and" || tokens_.next().text == "or"))
+        tokens_.Fail(left.offset, "write a fraction, such as 0.5 for 50%");
       left = Join(sign->second, Type::kNumber, Type::kNumber, left, Signed());
     }
   }
@@ -257,6 +261,8 @@ class Parser {
   Formula Stacks() {
     Tokens ahead = tokens_;
     const bool alone = ahead.Take().kind == Token::Kind::kName && ahead.next().text == ")";
+    if (alone && vocabulary_.it_is_one_of_many)
+      tokens_.Fail(tokens_.next().offset, "say whose: write stacks(it, ...) or stacks(subject, ...)");
     const Formula holder = alone ? terms_.Actor(Op::kSubject) : Check(Or(), {Type::kActor});
     if (!alone) tokens_.Expect(",");
     return terms_.Add({Op::kStacks, Type::kNumber,

@@ -46,6 +46,7 @@ void ReadEach(Context& context, const Field& value, Section& section, Owner owne
     value.Reject(absl::StrCat("must be actors, a list of points or a number, not ", InWords(type)));
   owner.vocabulary.here |= type == Type::kPoints;
   owner.ticks = 0;
+  owner.is_about_itself &= type == Type::kNumber || type == Type::kPoints;
   effect.index = DeclareName(context, "index", Type::kNumber, value, owner.vocabulary);
   if (const Field as = section.Optional("as"); as.present()) {
     CheckNameIsFree(context, as.Name(), as);
@@ -96,6 +97,10 @@ void ReadEffect(Context& context, const Field& field, Owner& owner, std::vector<
   Owner own = owner;
   if (verb != Verb::kEach) {
     effect.who = ReadFormula(context, section.Optional("who"), owner.vocabulary, {Type::kActors});
+    own.vocabulary.it_is_one_of_many =
+        effect.who != sim::kNone && context.terms[effect.who].type == Type::kActors;
+    if (effect.who == sim::kNone && verb == Verb::kDamage && owner.is_about_itself)
+      context.report.Warn(field.mark(), HurtsItself());
     if (effect.who == sim::kNone && ActsOnAnActor(verb)) effect.who = UsualWho(context.terms, verb);
     own.vocabulary.it = effect.who != sim::kNone;
     if (const Field dodgeable = section.Optional("dodgeable"); dodgeable.present())

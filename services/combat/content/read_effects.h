@@ -12,7 +12,8 @@ struct Owner {
   Texts name;
   Texts cues;
   TagSet tags = 0;
-  int32_t ticks = 0;  // Of an attack, whose effects may have an `at`.
+  int32_t ticks = 0;             // Of an attack, whose effects may have an `at`.
+  bool is_about_itself = false;  // Its `subject` is the AI actor that has it.
 };
 
 sim::EffectList ReadEffects(Context& context, const Field& field, Owner owner);

@@ -154,7 +154,7 @@ Formula ReadSelector(Context& context, const Field& field, const Vocabulary& voc
     selector.in_sight = in_sight.Bool();
   selector.dead = section.Optional("dead").Bool();
   Vocabulary inner = vocabulary;
-  inner.it = true;
+  inner.it = inner.it_is_one_of_many = true;
   selector.condition = ReadFormula(context, section.Optional("if"), inner, {Type::kBool});
   // In the order of Order.
   const std::string orders[] = {"random", "nearest", "farthest", "threat", "lowest_health", "highest_health"};

@@ -62,8 +62,11 @@ void ReadVariables(Context& context, const Field& field) {
 void ReadSelectors(Context& context, const Field& field) {
   for (const auto& [name, entry] : field.Table()) {
     CheckNameIsFree(context, name, entry);
-    context.selector_formulas.push_back(
-        ReadFormula(context, entry, {.source = true, .here = true}, {sim::Type::kActors}));
+    const auto read = [&](bool from_here) {
+      return ReadFormula(context, entry, {.source = true, .here = true, .measures_from_here = from_here},
+                         {sim::Type::kActors});
+    };
+    context.selector_formulas.push_back({read(false), read(true)});
     context.selectors.Declare(name, entry.mark());
   }
 }

@@ -29,7 +29,8 @@ void ReadPhases(Context& context, const Field& field) {
     phase.damage_scale = section.Optional("damage_scale").Number(0, kMaxScale, 1);
     phase.speed_scale = section.Optional("speed_scale").Number(0, kMaxScale, 1);
     phase.pause = ReadInterlude(context, section.Optional("pause"), name);
-    phase.effects = ReadEffects(context, section.Optional("do"), {.name = phase.name});
+    phase.effects =
+        ReadEffects(context, section.Optional("do"), {.name = phase.name, .is_about_itself = true});
     const sim::Phase& before = definition.phases.back();
     if (before.health > 0 && phase.health >= before.health)
       health.Reject("must be lower than that of the phase before");

@@ -53,7 +53,7 @@ std::string ReadTask(Context& context, sim::TaskKind kind, const Field& field, t
   if (kind == sim::TaskKind::kSummon || kind == sim::TaskKind::kSet)
     return ReadInstantTask(context, field, task);
   if (kind != sim::TaskKind::kDo) return ReadMotion(context, field, task, node);
-  task.effects = ReadEffects(context, field, {});
+  task.effects = ReadEffects(context, field, {.is_about_itself = true});
   return "";
 }
 

@@ -55,15 +55,18 @@ sim::Trigger ReadTrigger(Context& context, const Field& field, bool of_add) {
   if (event.present()) {
     trigger.happening = static_cast<Happening>(std::max(event.Choice("event", events), 0));
     ReadFilters(context, section, vocabulary, of_add, trigger);
+    section.Forbid({"every", "first"}, R"(is for a timer; with "event", write "cooldown" or "after")");
   } else {
     trigger.every = ReadPositiveSeconds(context, section.Optional("every"), vocabulary);
     trigger.first = ReadSeconds(context, section.Optional("first"), vocabulary);
+    section.Forbid({"of", "source", "name", "tag", "part", "cooldown"}, R"(needs an "event")");
     if (trigger.every == sim::kNone && trigger.first == sim::kNone)
       section.Lacks(R"("event", "every" or "first")");
   }
   trigger.times = static_cast<int32_t>(section.Optional("times").Integer(1, kMaxCount, 0));
   trigger.condition = ReadFormula(context, section.Optional("if"), vocabulary, {sim::Type::kBool});
-  trigger.effects = ReadEffects(context, section.Required("do"), {vocabulary});
+  trigger.effects = ReadEffects(context, section.Required("do"),
+                                {.vocabulary = vocabulary, .is_about_itself = !event.present()});
   return trigger;
 }
 

@@ -29,6 +29,7 @@ void ReadHealthChange(Context& context, const Field& value, Section& section, co
                       sim::Effect& effect) {
   if (effect.verb != Verb::kRevive || !IsJustTheVerb(value))
     effect.amount = ReadAmount(context, value, owner.vocabulary);
+  if (effect.verb == Verb::kDamage && !section.Optional("scaled").Bool(true)) effect.manner = Manner::kExact;
   const Field name = section.Optional("name");
   const Field cues = section.Optional("cues");
   const Field tags = section.Optional("tags");
@@ -175,14 +176,19 @@ void ReadVerb(Context& context, const Field& value, Section& section, const Owne
     case Verb::kArea:
       return ReadAreaStart(context, value, section, vocabulary, effect);
     case Verb::kMove:
+      section.Forbid({"to", "toward", "away_from", "distance", "seconds"},
+                     R"(goes inside the map of "move")");
       return ReadMove(context, value, owner, effect);
     case Verb::kThreat:
+      section.Forbid({"against"}, R"(goes inside the map of "threat")");
       return ReadThreat(context, value, vocabulary, effect);
     case Verb::kSummon:
+      section.Forbid({"count", "max_alive", "where", "distance"}, R"(goes inside the map of "summon")");
       ReadSummon(context, value, vocabulary, effect);
       effect.manner = Manner::kUsual;
       return;
     case Verb::kSet:
+      section.Forbid({"value", "from"}, R"(goes inside the map of "set")");
       ReadSet(context, value, vocabulary, effect);
       context.effects_set_target |= effect.manner != Manner::kVariable && effect.index == sim::kTargetKey;
       return;

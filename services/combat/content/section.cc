@@ -57,6 +57,12 @@ Field Section::Required(absl::string_view key) {
   return field;
 }
 
+void Section::Forbid(std::initializer_list<absl::string_view> keys, absl::string_view why) {
+  for (const absl::string_view key : keys) {
+    if (field_.Peek(key).present()) Optional(key).Reject(why);
+  }
+}
+
 void Section::ForgiveAllButOne() {
   const auto slip = std::ranges::find_if(
       entries_, [&](const Entry& entry) { return Nearest(entry.key, known_) != nullptr; });

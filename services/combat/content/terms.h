@@ -18,7 +18,8 @@ struct Vocabulary {
   bool hits = false;
   bool amount = false;
   bool it = false;
-  bool measures_from_here = false;                       // Its selectors do, unless they have an `of`.
+  bool it_is_one_of_many = false;   // So a word that names no actor could be meant of `it`.
+  bool measures_from_here = false;  // Its selectors do, unless they have an `of`.
   std::vector<std::pair<std::string, sim::Type>> names;  // By `let` and `each`, in the order of their slots.
 };
 

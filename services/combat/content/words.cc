@@ -64,7 +64,8 @@ int32_t IndexOf(std::span<const std::string> names, absl::string_view name) {
   return found == names.end() ? sim::kNone : static_cast<int32_t>(found - names.begin());
 }
 
-std::optional<sim::Formula> FindDeclared(Context& context, const std::string& name) {
+std::optional<sim::Formula> FindDeclared(Context& context, const Vocabulary& vocabulary,
+                                         const std::string& name) {
   Terms& terms = context.terms;
   if (name == "phase")
     return terms.Add({Op::kPhase, Type::kEnum}, &context.definition.keys[sim::kPhaseKey].values);
@@ -73,7 +74,7 @@ std::optional<sim::Formula> FindDeclared(Context& context, const std::string& na
   if (const int32_t variable = context.variables.Use(name); variable >= 0)
     return terms.Add({Op::kVariable, Type::kNumber, variable});
   if (const int32_t selector = context.selectors.Use(name); selector >= 0)
-    return context.selector_formulas[selector];
+    return context.selector_formulas[selector][vocabulary.measures_from_here ? 1 : 0];
   const int32_t points = context.points.Use(name);
   if (points < 0) return std::nullopt;
   return terms.Add(
@@ -97,7 +98,10 @@ std::optional<sim::Formula> FindWord(Context& context, const Vocabulary& vocabul
     if (vocabulary.names[slot].first == name.text)
       return terms.Add({Op::kNamed, vocabulary.names[slot].second, slot});
   }
-  if (const std::optional<sim::Formula> declared = FindDeclared(context, std::string(name.text)))
+  if (name.text == "health" && vocabulary.it_is_one_of_many) {
+    throw FormulaError{name.offset, BadExpression("say whose: write it.health or self.health", name.text)};
+  }
+  if (const std::optional<sim::Formula> declared = FindDeclared(context, vocabulary, std::string(name.text)))
     return declared;
   if (name.text == "home") return terms.Add({Op::kHome, Type::kPlace, 0, terms.Actor(Op::kSelf)});
   if (const auto* pool = std::ranges::find(kPools, name.text); pool != std::end(kPools))

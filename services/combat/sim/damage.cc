@@ -39,7 +39,6 @@ void Depart(World& world, Body& body, ActorId causer, bool died) {
   ShedAuras(world, body, causer, died);
   StopForcedMove(world, body);
   CancelMoments(world, body.id);
-  Forget(world, body.id);
 }
 
 void Die(World& world, Body& victim, const Blow& blow) {
@@ -47,6 +46,8 @@ void Die(World& world, Body& victim, const Blow& blow) {
       {.kind = v1::EVENT_KIND_DIED, .actor = victim.id, .target = blow.causer, .position = victim.position});
   Depart(world, victim, blow.causer, /*died=*/true);
   Fire(world, {Happening::kDied, victim.id, blow.causer, blow.name, blow.amount, blow.tags, blow.part});
+  // Only now, so that a trigger can ask whether it was the target.
+  Forget(world, victim.id);
   if (!IsPlayer(victim.id)) return;
   for (Ai& ai : world.state.ais) {
     Standing& standing = ai.standings[PlayerIndex(victim.id)];
@@ -167,6 +168,7 @@ void Despawn(World& world, Body& add, ActorId causer) {
   add.health = 0;
   world.Emit({.kind = v1::EVENT_KIND_DESPAWNED, .actor = add.id, .position = add.position});
   Depart(world, add, causer, /*died=*/false);
+  Forget(world, add.id);
 }
 
 std::optional<float> BlastDamage(World& world, const Body& victim, Vec3 origin, const Falloff& falloff) {

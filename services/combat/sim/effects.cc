@@ -85,6 +85,7 @@ class Planner {
   }
 
   float DamageOf(const Evaluator& evaluator, const Effect& effect, ActorId victim) {
+    if (effect.manner == Manner::kExact) return evaluator.Number(effect.amount, 0, kMaxAmount);
     const State& state = world_.state;
     const ActorId self = evaluator.scope().self;
     const float scale =

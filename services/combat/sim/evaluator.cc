@@ -146,7 +146,7 @@ float Evaluator::OfNumbers(const Term& term) const {
 float Evaluator::OfPlaces(const Term& term) const {
   const std::optional<Location> from = Place(term.a);
   const std::optional<Location> to = Place(term.b);
-  if (!from || !to) return 0;
+  if (!from || !to) return term.op == Op::kDistance ? kMaxCoordinate : 0;
   if (term.op == Op::kDistance) return Range(FigureOf(state_, *from), FigureOf(state_, *to));
   const Vec3 facing = FacingOf(state_, from->actor);
   return std::abs(WrapYaw(YawOf(Direction(Flat(to->point - from->point), facing)) - YawOf(facing)));
@@ -186,8 +186,11 @@ bool Evaluator::Takes(Formula formula, ActorId id) const {
   world_.work.Charge(1);
   if (world_.work.exhausted()) return false;
   if (term.op == Op::kUnion) return Takes(term.a, id) || Takes(term.b, id);
-  if (term.op == Op::kSelect && world_.definition.selectors[term.index].is_filter())
-    return Passes(*this, world_.definition.selectors[term.index], id);
+  if (term.op == Op::kSelect) {
+    const Selector& selector = world_.definition.selectors[term.index];
+    if (selector.is_filter())
+      return (selector.pool != Pool::kGiven || Takes(selector.given, id)) && Passes(*this, selector, id);
+  }
   return std::ranges::count(Actors(formula), id) > 0;
 }
 

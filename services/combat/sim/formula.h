@@ -117,7 +117,7 @@ struct Selector {
   Formula count = kNone;
 
   // Whether it takes or leaves each actor without a look at the others.
-  bool is_filter() const { return pool != Pool::kGiven && skip == kNone && count == kNone; }
+  bool is_filter() const { return skip == kNone && count == kNone; }
 };
 
 }  // namespace lairkeep::combat::sim

@@ -40,7 +40,7 @@ enum class Verb : uint8_t {
 // The ways of a verb that has several.
 enum class Manner : uint8_t {
   kUsual,  // Adds stacks or threat, moves to a place, sets a key.
-  kExact,  // Sets stacks or threat.
+  kExact,  // Sets stacks or threat, or deals damage that nothing scales.
   kScale,
   kTaunt,
   kToward,

@@ -49,21 +49,22 @@ Words WordsOf(const YAML::Node& node) {
 
 class SchemaWalk {
  public:
-  void Check(const YAML::Node& schema, const Spot& spot) {
+  // The keys of a definition are looked into only the first time that it is met.
+  void Check(const YAML::Node& schema, const Spot& spot, bool deep = true) {
     if (schema["$ref"]) {
       const std::string name = schema["$ref"].Scalar().substr(std::string("#/$defs/").size());
-      if (name != "node" || !std::exchange(seen_node_, true)) Check(root["$defs"][name], spot);
-      return;
+      return Check(root["$defs"][name], spot, seen_.insert(name).second);
     }
     SCOPED_TRACE(spot.before);
-    for (const YAML::Node& choice : schema["anyOf"]) Check(choice, spot);
+    for (const YAML::Node& choice : schema["anyOf"]) Check(choice, spot, deep);
+    for (const YAML::Node& variant : schema["oneOf"]) CheckVariant(variant, schema["oneOf"], spot, deep);
     if (schema["enum"]) {
       EXPECT_EQ(spot.Said("zzzzzz", "choose from:"), WordsOf(schema["enum"]));
     }
-    if (schema["items"]) Check(schema["items"], spot.Within("[\n ", "]"));
-    if (schema["properties"]) return CheckSection(schema, spot);
+    if (schema["items"] && !schema["properties"]) Check(schema["items"], spot.Within("[\n ", "]"), deep);
+    if (schema["properties"]) return CheckSection(schema, spot, deep);
     if (schema["additionalProperties"])
-      return Check(schema["additionalProperties"], spot.Within("{\n x: ", "}"));
+      return Check(schema["additionalProperties"], spot.Within("{\n x: ", "}"), deep);
     if (WordsOf(schema["type"]).size() == 1 && !schema["items"]) {
       EXPECT_THAT(spot.Said("{zzzzzz: 1}", "UNKNOWN_KEY"), testing::IsEmpty())
           << "the loader takes a map here";
@@ -74,30 +75,56 @@ class SchemaWalk {
   int sections = 0;
 
  private:
-  void CheckSection(const YAML::Node& schema, const Spot& spot) {
-    ++sections;
+  void CheckSection(const YAML::Node& schema, const Spot& spot, bool deep) {
+    sections += deep ? 1 : 0;
     EXPECT_EQ(spot.Said("{zzzzzz: 1}", "choose from:"), WordsOf(schema["properties"]));
-    EXPECT_EQ(spot.Said("{zzzzzz: 1}", " needs "), WordsOf(schema["required"]));
+    Words required = WordsOf(schema["required"]);
+    for (const YAML::Node& rule : schema["allOf"]) required.merge(WordsOf(rule["else"]["required"]));
+    // Whether a hit needs it depends on its box, which a schema cannot look up.
+    if (required.contains("box") && schema["properties"]["damage"]) required.insert("damage");
+    EXPECT_EQ(spot.Said("{zzzzzz: 1}", " needs "), required);
     Words shorthands = WordsOf(schema["type"]);
     std::erase_if(shorthands, [](const std::string& type) { return type == "object" || type == "null"; });
     if (!shorthands.empty()) {
       EXPECT_THAT(spot.Said("1", "must be a map"), testing::IsEmpty());
     }
+    if (deep) CheckKeys(schema, spot, "");
+  }
+
+  // The first key that a variant requires tells it from the others.
+  void CheckVariant(const YAML::Node& variant, const YAML::Node& all, const Spot& spot, bool deep) {
+    const std::string kind = variant["required"][0].Scalar();
+    Words keys = WordsOf(variant["properties"]);
+    for (const YAML::Node& other : all) keys.insert(other["required"][0].Scalar());
+    const std::string filling = absl::StrCat("{", kind, ": 1, zzzzzz: 1}");
+    EXPECT_EQ(spot.Said(filling, "has no key \"zzzzzz\"; choose from:"), keys) << kind;
+    Words required = spot.Said(filling, " needs ");
+    required.insert(kind);
+    EXPECT_EQ(required, WordsOf(variant["required"]));
+    if (deep) CheckKeys(variant, spot, kind);
+  }
+
+  void CheckKeys(const YAML::Node& schema, const Spot& spot, const std::string& kind) {
     for (const auto& property : schema["properties"]) {
-      Check(property.second, spot.Within(absl::StrCat("{\n ", property.first.Scalar(), ": "), "}"));
+      const std::string key = property.first.Scalar();
+      const std::string beside = kind.empty() || key == kind ? "" : kind + ": 1,";
+      Check(property.second, spot.Within(absl::StrCat("{", beside, "\n ", key, ": "), "}"));
     }
   }
 
-  bool seen_node_ = false;
+  Words seen_;
 };
 
 TEST(Schema, HasTheLoadersKeysRequirementsAndChoices) {
   SchemaWalk walk;
   walk.Check(walk.root, {});
-  EXPECT_GT(walk.sections, 35);
+  EXPECT_GT(walk.sections, 50);
 }
 
 void CollectKeys(const YAML::Node& node, Words& keys) {
+  if (node.IsSequence()) {
+    for (const YAML::Node& entry : node) CollectKeys(entry, keys);
+  }
   if (!node.IsMap()) return;
   keys.merge(WordsOf(node["properties"]));
   keys.merge(WordsOf(node["enum"]));
@@ -107,7 +134,9 @@ void CollectKeys(const YAML::Node& node, Words& keys) {
 TEST(Schema, TheReferenceExplainsEveryWordOfIt) {
   Words keys;
   CollectKeys(SchemaWalk().root, keys);
-  const std::string reference = ReadProjectFile("docs/boss-reference.md");
+  const std::string reference = ReadProjectFile("docs/boss-reference.md") +
+                                ReadProjectFile("docs/boss-effects.md") +
+                                ReadProjectFile("docs/boss-expressions.md");
   for (const std::string& key : keys) EXPECT_TRUE(absl::StrContains(reference, "`" + key + "`")) << key;
 }
 

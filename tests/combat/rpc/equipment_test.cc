@@ -88,8 +88,10 @@ TEST_F(EquipmentTest, ErasingAPlayerLeavesNoneOfItsInventoriesInTheFight) {
   Must(combat_->SubmitInputs(Damage("boss", 1000)));
   AwaitDeliveries();
   Persist([&] { return combat_->ErasePlayer("player_id: 'ann' reason: 'asked'"); });
-  const std::string stored = Must(combat_->GetRecording()).DebugString() + combat_->View().DebugString();
-  EXPECT_THAT(stored, testing::Not(testing::HasSubstr("\"ann")));
+  EXPECT_THAT(Must(combat_->GetRecording()).DebugString(), testing::Not(testing::HasSubstr("\"ann")));
+  EXPECT_TRUE(Eventually([&] {
+    return Persist([&] { return combat_->GetEncounter(); }).DebugString().find("\"ann") == std::string::npos;
+  }));
   EXPECT_TRUE(Replays(combat_->address()));
 }
 

@@ -303,6 +303,36 @@ triggers:
   EXPECT_THAT(stage.All(EVENT_KIND_REVIVED), SizeIs(1));
 }
 
+TEST(Triggers, EveryFilterSeesOneWhoHasJustDied) {
+  Stage stage(R"(
+selectors: {near: {from: [players, adds], within: 500}}
+triggers:
+  - {event: died, of: target, do: [{cue: target}]}
+  - {event: died, of: near, do: [{cue: near}]}
+  - {event: damaged, of: {from: near, except: target}, do: [{cue: other}]})",
+              Four());
+  for (const char* id : {"dan", "bob", "ann"}) stage.Damage(id, 1e6);
+  EXPECT_THAT(stage.Targets(EVENT_KIND_CUE, "target"), SizeIs(1));
+  EXPECT_THAT(stage.Targets(EVENT_KIND_CUE, "near"), SizeIs(2));
+  EXPECT_THAT(stage.Targets(EVENT_KIND_CUE, "other"), SizeIs(1));
+}
+
+TEST(Areas, ANamedSelectorMeasuresFromTheCentreToo) {
+  Stage stage(R"(
+selectors: {close: {from: players, within: 350}}
+areas: {pool: {circle: 9000, affects: close, do: [{damage: 1}]}}
+triggers: [{first: 1, do: [{area: pool, where: {from: players, by: farthest, count: 1}}, {damage: 2, who: close}]}])",
+              Four());
+  EXPECT_THAT(stage.Run(2).Blows(), UnorderedElementsAre("dan 1", "ann 2", "bob 2"));
+}
+
+TEST(Effects, DamageThatIsNotScaledIgnoresAuras) {
+  Stage stage(R"(
+auras: {rage: {modifiers: {damage_dealt: 1}}}
+triggers: [{first: 1, do: [{apply: rage}, {damage: 5, who: players}, {damage: 5, scaled: false, who: players}]}])");
+  EXPECT_THAT(stage.Run(2).Blows(), ElementsAre("ann 10", "ann 5"));
+}
+
 TEST(Trees, ACooldownHasAFirstTimeAndARange) {
   Stage stage(R"(
 attacks: {cast: {seconds: 1}}

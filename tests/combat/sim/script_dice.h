@@ -104,7 +104,8 @@ class ScriptDice {
       case 'N':
         return one_of(
             {"0", "3", "40", "1e12", "-7", "total", "time", "subject.hp", "self.stats.luck", "boss.height",
-             "count(players)", "stacks(magic)", "threat(subject)", "subject.damage_dealt", "boss.count"},
+             "count(players)", "stacks(subject, magic)", "threat(subject)", "subject.damage_dealt",
+             "boss.count"},
             {"@N * @N", "(@N) / (@N)", "@N - @N", "(@N) % (@N)", "random(@N, @N)", "floor(max(@N, @N))",
              "distance(@P, @P)", "angle(@P, @P)", "if(@B, @N, @N)", "1e12 * 1e12 * 1e12 * 1e12 * @N"});
       case 'B':

@@ -7,6 +7,7 @@
 
 #include <csignal>
 
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "combat/rpc/service.h"
 #include "common/base/files.h"
@@ -31,7 +32,8 @@ void LoadRelease1(const std::string& url) {
                 "--file=tests/compatibility/database-1.sql"});
 }
 
-// Each call gets the reply that release 1 gave, but for the epoch, which a new owner raises.
+// Each call gets the reply that release 1 gave, but for the epoch, which a new owner raises, and players'
+// speed, which is now shown.
 void ExpectRelease1sAnswers(const std::string& bags, const std::string& fights) {
   const std::string samples = Must(ReadFile("tests/compatibility/database-1.txt", 1 << 20));
   for (const absl::string_view line : absl::StrSplit(samples, '\n', absl::SkipEmpty())) {
@@ -44,7 +46,9 @@ void ExpectRelease1sAnswers(const std::string& bags, const std::string& fights) 
     const auto reply =
         Persist([&] { return test::CallByName(OpenChannel(of_combat ? fights : bags), method, parts[1]); });
     const std::unique_ptr<google::protobuf::Message> expected(reply->New());
-    ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(parts[2], expected.get()));
+    const std::string text =
+        absl::StrReplaceAll(parts[2], {{"ACTOR_KIND_PLAYER", "ACTOR_KIND_PLAYER speed: 800"}});
+    ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(text, expected.get()));
 
     google::protobuf::util::MessageDifferencer differencer;
     differencer.IgnoreField(v1::Encounter::descriptor()->FindFieldByName("epoch"));
