@@ -186,6 +186,22 @@ class PageTest(unittest.TestCase):
         for a, b in itertools.combinations(boxes, 2):
             self.assertTrue(a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], (a, b))
 
+    def test_the_raid_shows_its_shapes_auras_and_mechanics(self) -> None:
+        self.report("sim", BOSSES / "orrun.yaml", "--runs=2", "--players=8", "--skill=0.9")
+        self.assertIn("crucible", self.watch_everything())
+        drawn = self.browser.evaluate("""(() => {
+            let text = '';
+            const scrubber = byId('scrubber');
+            for (let tick = Number(scrubber.min); tick < scrubber.max; tick += 45) {
+              scrubber.value = tick;
+              scrubber.dispatchEvent(new Event('input'));
+              text += byId('arena').textContent + byId('party').textContent;
+            }
+            return text;
+        })()""")
+        for name in ("breath", "slag", "flue", "backdraft", "vent", "scorched", "aloft"):
+            self.assertIn(name, drawn)
+
     def test_a_click_on_an_adds_node_stays_with_that_add(self) -> None:
         boss = self.write("brood.yaml", """{id: brood, boss: {health: 9}, adds: {egg: {health: 9, tree: {wait: 1}}},
             tree: {sequence: [summon: egg, wait: 0.2, summon: egg, wait: 99]}}""")

@@ -8,8 +8,7 @@
 namespace lairkeep::cli {
 
 void AddDemo(CLI::App& app) {
-  CLI::App& command =
-      *app.add_subcommand("demo", "Watch four bots fight a boss through the running services");
+  CLI::App& command = *app.add_subcommand("demo", "Watch bots fight a boss through the running services");
   const auto options = std::make_shared<combat::DemoOptions>();
   command.option_defaults()->always_capture_default();
   command.add_option("--inventory-address", options->inventory_address, "The Inventory service");

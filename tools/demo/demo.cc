@@ -1,14 +1,17 @@
 #include "tools/demo/demo.h"
 
 #include <deque>
+#include <span>
 
 #include "absl/strings/str_format.h"
+#include "combat/content/compile.h"
 #include "combat/sim/limits.h"
 #include "common/base/clock.h"
 #include "common/base/random_id.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "tools/balance/bots/bot.h"
+#include "tools/balance/studies/plan.h"
 #include "tools/demo/bag.h"
 #include "tools/demo/narrator.h"
 
@@ -27,6 +30,10 @@ struct Hero {
 };
 constexpr Hero kParty[] = {
     {"aria", 0.5F, -150}, {"borin", 0.2F, 200}, {"cleo", 0.9F, -500}, {"dax", 0.7F, 550}};
+// For a boss that has classes.
+constexpr Hero kRaid[] = {{"aria", 0.9F, -150}, {"borin", 0.9F, 200}, {"cleo", 1, -500},
+                          {"dax", 0.9F, 550},   {"eno", 0.8F, -850},  {"fay", 1, 900},
+                          {"gil", 0.9F, -1200}, {"hana", 0.8F, 1250}};
 
 class Demo {
  public:
@@ -56,27 +63,37 @@ class Demo {
 
  private:
   absl::Status Gather() {
+    v1::GetBossRequest wanted;
+    wanted.set_boss_id(options_.boss_id);
+    LK_ASSIGN_OR_RETURN(const auto stored, CallCombat(wanted));
+    const CompiledBoss boss = CompileStoredBoss(options_.boss_id, stored.boss().text());
+    LK_RETURN_IF_ERROR(StatusOf(boss));
+    const std::span<const Hero> party =
+        boss.definition->players.classes.empty() ? std::span<const Hero>(kParty) : kRaid;
+
     v1::CreateEncounterRequest request;
     request.set_encounter_id("demo-" + run_id_);
     request.set_boss_id(options_.boss_id);
     request.set_seed(options_.seed);
     request.set_clock(v1::CLOCK_MANUAL);
-    for (const Hero& hero : kParty) {
+    for (const Hero& hero : party) {
       DemoBag& bag = bags_.emplace_back(client_, absl::StrCat(hero.name, "-", run_id_));
       LK_RETURN_IF_ERROR(explain_(bag.Create(hero.name, "potion", kPotionsEach), options_.inventory_address));
       bots_.emplace_back(hero.name, static_cast<uint64_t>(options_.seed) + bots_.size(), hero.skill);
       v1::Player& player = *request.add_players();
       player.set_player_id(hero.name);
       player.set_inventory_id(bag.id());
+      player.set_class_id(
+          balance::UsualClass(*boss.definition, request.players_size() - 1, static_cast<int>(party.size())));
       player.mutable_position()->set_x(1500);
       player.mutable_position()->set_y(hero.y);
     }
     LK_ASSIGN_OR_RETURN(const auto created, CallCombat(request));
     encounter_ = created.encounter();
 
-    out_ << absl::StrFormat(
-        "Four bots, with %d potions each in their inventories, face %s (%.0f health).\n\n", kPotionsEach,
-        Printable(BossName(encounter_)), encounter_.actors(0).max_health());
+    out_ << absl::StrFormat("%d bots, with %d potions each in their inventories, face %s (%.0f health).\n\n",
+                            party.size(), kPotionsEach, Printable(BossName(encounter_)),
+                            encounter_.actors(0).max_health());
     return absl::OkStatus();
   }
 

@@ -27,7 +27,7 @@ struct DemoOptions {
 // Rewords the result of a call to the service at `address`, for a person.
 using ExplainError = absl::Status (*)(const absl::Status& status, const std::string& address);
 
-// Plays a game server with four bots, through the running services, and tells the fight and the loot's
+// Plays a game server with a party of bots, through the running services, and tells the fight and the loot's
 // arrival. Each run makes its own bags and fight, in the realm "demo". The same seed gives the same fight.
 absl::Status RunDemo(const DemoOptions& options, ExplainError explain, std::ostream& out);
 

@@ -28,7 +28,8 @@ function outlinePath(area, [, , , ...measures], scale) {
   const circle = r => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
   if (area.kind === 'box') return `M${-area.width * scale / 2} 0v${-length}h${area.width * scale}v${length}z`;
   if (area.kind === 'capsule') {
-    return `M${-radius} 0v${-length}a${radius} ${radius} 0 0 1 ${2 * radius} 0v${length}a${radius} ${radius} 0 0 1 ${-2 * radius} 0z`;
+    const arc = `a${radius} ${radius} 0 0 1`;
+    return `M${-radius} 0v${-length}${arc} ${2 * radius} 0v${length}${arc} ${-2 * radius} 0z`;
   }
   if (area.kind !== 'cone' || area.half_angle === 180) return circle(radius) + (inner ? circle(inner) : '');
   const angle = area.half_angle * Math.PI / 180;
@@ -77,7 +78,8 @@ function labelPlace(camera, area, [x, y, yaw, radius, inner, length]) {
  */
 function drawCourse(camera, area, [x, y, yaw]) {
   const ahead = [x + Math.cos(yaw * Math.PI / 180) * area.speed, y + Math.sin(yaw * Math.PI / 180) * area.speed];
-  return svg('polyline.course', {points: (area.path || [[x, y], ahead]).map(point => camera.place(...point)).join(' ')});
+  const points = (area.path || [[x, y], ahead]).map(point => camera.place(...point));
+  return svg('polyline.course', {points: points.join(' ')});
 }
 
 /**
@@ -101,5 +103,6 @@ function drawArea(camera, replay, time, area) {
              area.speed && drawCourse(camera, area, pose),
              drawOutline(camera, area, pose, 'rim'),
              warns && drawOutline(camera, area, [...pose.slice(0, 3), ...fuse], 'fuse'),
-             svg('text', {x, y}, area.name + task + (warns ? ` ${((area.lands - time) / TICKS_PER_SECOND).toFixed(1)}` : '')));
+             svg('text', {x, y}, area.name + task +
+                 (warns ? ` ${((area.lands - time) / TICKS_PER_SECOND).toFixed(1)}` : '')));
 }

@@ -119,7 +119,8 @@ function drawEffect(camera, replay, time, event, actors, place) {
   }
   if (replay.isPlayersHeal(event)) {
     const healer = actors.find(actor => actor.id === event.actor);
-    return healer && age < FLASH_TICKS && drawLink(camera, 'line.healing', healer, event, {opacity: 1 - age / FLASH_TICKS});
+    return healer && age < FLASH_TICKS &&
+      drawLink(camera, 'line.healing', healer, event, {opacity: 1 - age / FLASH_TICKS});
   }
   if (event.kind === 'DAMAGE' && !replay.isPlayer(event.target)) {
     const striker = actors.find(actor => actor.id === event.actor);

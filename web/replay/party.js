@@ -10,7 +10,8 @@ const auraText = ([name, stacks]) => (stacks > 1 ? `${name} ×${stacks}` : name)
  * @param {{auras: [string, number, boolean][]}} actor
  * @returns {HTMLElement[]}
  */
-const auraChips = actor => actor.auras.map(aura => html(`span.chip.aura.${aura[2] ? 'hostile' : ''}`, {}, auraText(aura)));
+const auraChips = actor =>
+  actor.auras.map(aura => html(`span.chip.aura.${aura[2] ? 'hostile' : ''}`, {}, auraText(aura)));
 
 class Party {
   constructor(replay, redraw) {

@@ -76,13 +76,15 @@ function tableCards(bosses, note) {
   return [
     some('stuck') && card('stuck', 'Stuck', 'found no way to walk', table(
       ['', 'of fights', 'first after', 'at'],
-      of('stuck').flat().map(row => [row.actor, percent(row.stuck_in), `${amount(row.first_at)} s`, `${row.x}, ${row.y}`]))),
+      of('stuck').flat().map(row =>
+        [row.actor, percent(row.stuck_in), `${amount(row.first_at)} s`, `${row.x}, ${row.y}`]))),
     some('mechanics') && card('mechanics', 'Mechanics', 'how often players fail them', barTable(
       of('mechanics').map(rows => rows.map(row => ({...row, mechanic: `${row.task}: ${row.mechanic}`}))), 'mechanic',
       [['failed', 'failure_rate', percent], ['times', 'times', amount]], 1)),
     some('damage_taken') && card('taken', 'Damage taken', note, barTable(of('damage_taken'), 'attack', attacks)),
     some('damage_dealt') && card('dealt', 'Damage dealt', note, barTable(of('damage_dealt'), 'attack', attacks)),
-    some('healing') && card('healing', 'Healing', note, barTable(of('healing'), 'attack', [['healing', 'healing', amount]])),
+    some('healing') &&
+      card('healing', 'Healing', note, barTable(of('healing'), 'attack', [['healing', 'healing', amount]])),
     some('damage_by_others') && card('others', 'Other damage to the boss and its adds', 'credited to no player',
                                      barTable(of('damage_by_others'), 'attack', attacks)),
     some('loot') && card('loot', 'Loot', 'for each winner',

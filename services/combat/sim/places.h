@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "absl/status/status.h"
 #include "combat/sim/state.h"
 #include "lairkeep/combat/v1/encounter.pb.h"
 

@@ -64,7 +64,7 @@ class Stage : public Arena {
 
   // The inventory gives it up at once.
   std::string Use(const std::string& player_id, const std::string& item_id, const std::string& more = "") {
-    const std::string verdict =
+    std::string verdict =
         Input(absl::StrCat("USE_ITEM actor_id: '", player_id, "' item_id: '", item_id, "' ", more));
     if (verdict != "PENDING") return verdict;
     const Outcome outcome = Apply(

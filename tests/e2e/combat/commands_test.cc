@@ -55,6 +55,14 @@ TEST_F(CommandsTest, TheDemoEndsInVictoryAndLootAndGoesTheSameWayAgain) {
   EXPECT_THAT(RunProgram(replay).output, HasSubstr("replays exactly: victory"));
 }
 
+TEST_F(CommandsTest, TheDemoBringsARaidToABossThatHasClasses) {
+  const auto run = RunProgram({"lairkeep", "demo", "--boss", "orrun", "--speed", "0", "--inventory-address",
+                               inventory_address_, "--combat-address", combat_->address()});
+  EXPECT_EQ(run.exit_code, 0) << run.output;
+  EXPECT_THAT(run.output, HasSubstr("8 bots"));
+  EXPECT_THAT(run.output, HasSubstr("The fight is over: victory"));
+}
+
 TEST_F(CommandsTest, TheDemoNamesAServiceThatItCannotReach) {
   const std::string nowhere = absl::StrCat("127.0.0.1:", test::FreePort());
   const auto run = RunProgram(

@@ -47,7 +47,9 @@ void ExpectRelease1sAnswers(const std::string& bags, const std::string& fights) 
         Persist([&] { return test::CallByName(OpenChannel(of_combat ? fights : bags), method, parts[1]); });
     const std::unique_ptr<google::protobuf::Message> expected(reply->New());
     const std::string text =
-        absl::StrReplaceAll(parts[2], {{"ACTOR_KIND_PLAYER", "ACTOR_KIND_PLAYER speed: 800"}});
+        parts[0] == "GetEncounter"
+            ? absl::StrReplaceAll(parts[2], {{"ACTOR_KIND_PLAYER", "ACTOR_KIND_PLAYER speed: 800"}})
+            : parts[2];
     ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(text, expected.get()));
 
     google::protobuf::util::MessageDifferencer differencer;

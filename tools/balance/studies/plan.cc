@@ -39,7 +39,8 @@ void LineUp(int players, v1::Setup& setup) {
   }
 }
 
-// One tank from three players and two from six, and a healer for every four. Classes of one role take turns.
+}  // namespace
+
 std::string UsualClass(const Definition& definition, int index, int players) {
   const int tanks = std::min(players / 3, 2);
   const int healers = (players + 1) / 4;
@@ -54,8 +55,6 @@ std::string UsualClass(const Definition& definition, int index, int players) {
   }
   return "";
 }
-
-}  // namespace
 
 absl::Status CheckPlan(const Plan& plan) {
   return FirstError({CheckSetting("--runs", plan.runs, 1, kMaxRuns),

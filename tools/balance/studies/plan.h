@@ -42,6 +42,9 @@ absl::Status CheckClasses(const Definition& definition, const Plan& plan);
 
 int PartySize(const Plan& plan);
 
+// One tank from three players and two from six, and a healer for every four. Classes of one role take turns.
+std::string UsualClass(const Definition& definition, int index, int players);
+
 // The first run has the plan's own seed, so a plan of one run with this seed plays the same fight. Plans with
 // near seeds share no fight.
 int64_t SeedOfRun(const Plan& plan, int run);
