@@ -1,4 +1,4 @@
-// The libraries' headers that most units parse. targets.cmake compiles them once for each unoptimised build.
+// The libraries' headers that most units parse. targets.cmake compiles them once for each set of options.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -25,6 +25,6 @@
 #include <ranges>
 #include <thread>
 
-#if __has_include(<gmock/gmock.h>)
+#if defined(GTEST_HAS_PTHREAD) && __has_include(<gmock/gmock.h>)
 #include <gmock/gmock.h>
 #endif

@@ -11,19 +11,23 @@ function(lairkeep_options target)
                                            $<$<BOOL:${LAIRKEEP_WERROR}>:-Werror>)
 endfunction()
 
+# lairkeep_precompile(<target> <name> <option>...): a precompiled header serves only units that agree on its options.
+# gRPC defines NOMINMAX for its users.
+function(lairkeep_precompile target name)
+  if(NOT TARGET ${name})
+    file(CONFIGURE OUTPUT ${LAIRKEEP_GENERATED}/empty.cc CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${LAIRKEEP_GENERATED}/empty.cc)
+    lairkeep_options(${name})
+    target_compile_options(${name} PRIVATE -DNOMINMAX ${ARGN})
+    target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+  endif()
+  target_compile_options(${target} PRIVATE -DNOMINMAX ${ARGN})
+  target_precompile_headers(${target} REUSE_FROM ${name})
+endfunction()
+
 # For tests, since optimising them takes longer than running them, and for all of a debug build.
 function(lairkeep_unoptimised target)
-  # GoogleTest and gRPC define these for their users. A precompiled header serves only units that agree on them.
-  set(options -O0 -DGTEST_HAS_PTHREAD=1 -DNOMINMAX)
-  if(NOT TARGET precompiled)
-    file(CONFIGURE OUTPUT ${LAIRKEEP_GENERATED}/empty.cc CONTENT "")
-    add_library(precompiled OBJECT EXCLUDE_FROM_ALL ${LAIRKEEP_GENERATED}/empty.cc)
-    lairkeep_options(precompiled)
-    target_compile_options(precompiled PRIVATE ${options})
-    target_precompile_headers(precompiled PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
-  endif()
-  target_compile_options(${target} PRIVATE ${options})
-  target_precompile_headers(${target} REUSE_FROM precompiled)
+  lairkeep_precompile(${target} precompiled -O0 -DGTEST_HAS_PTHREAD=1)
 endfunction()
 
 # Gives `target` the sources in `folder`, and the project's warnings.
@@ -33,6 +37,8 @@ function(lairkeep_sources target folder)
   lairkeep_options(${target})
   if(LAIRKEEP_DEBUG)
     lairkeep_unoptimised(${target})
+  else()
+    lairkeep_precompile(${target} precompiled_optimised)
   endif()
 endfunction()
 
