@@ -25,6 +25,6 @@
 #include <ranges>
 #include <thread>
 
-#if defined(GTEST_HAS_PTHREAD) && __has_include(<gmock/gmock.h>)
+#if !defined(__OPTIMIZE__) && __has_include(<gmock/gmock.h>)
 #include <gmock/gmock.h>
 #endif

@@ -73,6 +73,14 @@ v1::Verdict ApplyInput(World& world, const v1::Input& input, const std::string& 
   }
 }
 
+// Has a verdict made where it is to stay. Moving one shows in the cost of a tick.
+template <typename Make>
+struct InPlace {
+  Make make;
+
+  explicit(false) operator v1::Verdict() const { return make(); }
+};
+
 Outcome ApplyInputs(World& world, const v1::Command& command) {
   Outcome outcome;
   outcome.verdicts.reserve(command.inputs_size());
@@ -86,7 +94,8 @@ Outcome ApplyInputs(World& world, const v1::Command& command) {
     } else {
       // Each input may take as much as a tick, so that many cheap ones never end a fight.
       if (limited) world.work.Limit(world.work.spent() + kMaxTickWork);
-      outcome.verdicts.push_back(ApplyInput(world, input, command.sender_id(), now));
+      outcome.verdicts.emplace_back(
+          InPlace{[&] { return ApplyInput(world, input, command.sender_id(), now); }});
       if (world.unsettled || world.work.exhausted()) Settle(world);
     }
     outcome.verdicts.back().set_tick(now);

@@ -20,20 +20,27 @@ std::string ExactText(float value) {
   return {text, std::to_chars(text, std::end(text), value).ptr};
 }
 
-// Written so that NaN fails.
-absl::Status CheckNumber(absl::string_view field, float value, float low, float high) {
-  if (value >= low && value <= high) return absl::OkStatus();
+// This and the next are apart from their checks, so that those are inlined in the check of every input.
+[[gnu::cold]] absl::Status OutOfRange(absl::string_view field, float value, float low, float high) {
   return InvalidField(field, absl::StrCat("must be from ", ExactText(low), " to ", ExactText(high), ", not ",
                                           ExactText(value)));
 }
 
-absl::Status CheckPoint(absl::string_view field, const v1::Vector& point) {
-  for (const float coordinate : {point.x(), point.y(), point.z()}) {
-    if (std::abs(coordinate) <= kMaxCoordinate) continue;
-    return InvalidField(field, absl::StrCat("has the coordinate ", ExactText(coordinate),
-                                            "; each must be within ", kMaxCoordinate, " of 0"));
-  }
-  return absl::OkStatus();
+[[gnu::cold]] absl::Status OutOfBounds(absl::string_view field, float coordinate) {
+  return InvalidField(field, absl::StrCat("has the coordinate ", ExactText(coordinate),
+                                          "; each must be within ", kMaxCoordinate, " of 0"));
+}
+
+// Written so that NaN fails.
+inline absl::Status CheckNumber(absl::string_view field, float value, float low, float high) {
+  return value >= low && value <= high ? absl::OkStatus() : OutOfRange(field, value, low, high);
+}
+
+inline absl::Status CheckPoint(absl::string_view field, const v1::Vector& point) {
+  const auto fits = [](float coordinate) { return std::abs(coordinate) <= kMaxCoordinate; };
+  if (!fits(point.x())) return OutOfBounds(field, point.x());
+  if (!fits(point.y())) return OutOfBounds(field, point.y());
+  return fits(point.z()) ? absl::OkStatus() : OutOfBounds(field, point.z());
 }
 
 absl::Status CheckYaw(absl::string_view field, float yaw) {

@@ -31,7 +31,7 @@ absl::Status CheckId(absl::string_view field, absl::string_view id) {
 
 absl::Status CheckOptionalId(absl::string_view field, absl::string_view id) {
   if (id.size() > kMaxIdBytes) return LimitExceeded(field, id.size(), kMaxIdBytes, "bytes");
-  const auto printable = [](char byte) { return absl::ascii_isprint(byte); };
+  const auto printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
   if (std::ranges::all_of(id, printable) || IsPlainLine(id)) return absl::OkStatus();
   if (ValidUtf8Prefix(id) != id.size()) return InvalidField(field, "is not UTF-8");
   return InvalidField(field, absl::StrCat("holds a control character: ", Quoted(id)));

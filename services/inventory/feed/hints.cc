@@ -58,7 +58,10 @@ void HintChannel::SendPending() {
   postgres::Array payloads = postgres::Array::OfText();
   std::string payload = signature_;
   for (const Hint hint : hints) {
-    if (payload.size() >= kPayloadBytes) payloads.Add(std::exchange(payload, signature_));
+    if (payload.size() >= kPayloadBytes) {
+      payloads.Add(payload);
+      payload = signature_;
+    }
     absl::StrAppend(&payload, absl::Hex(hint, absl::kZeroPad8));
   }
   payloads.Add(payload);
