@@ -65,8 +65,14 @@ TEST(Mechanic, SubmergesForAWhileWithAnAddAtEachOfEightRandomPlayers) {
 }
 
 TEST(Mechanic, IsUntargetableUntilItsAddsAreDead) {
-  Stage stage(kSubmerging, Four());
-  for (const std::string& add : stage.Run(200).Targets(EVENT_KIND_SUMMONED)) {
+  Stage stage(R"(
+auras: {hidden: {flags: [untargetable]}}
+adds: {guard: {health: 1, tree: {wait: 1}}}
+triggers:
+  - {first: 1, do: [{apply: hidden}, {summon: {add: guard, count: 3}}]}
+  - {event: died, of: adds, if: count(adds) == 0, do: [{remove: hidden, who: boss}]})");
+  EXPECT_THAT(stage.Run(600).Targets(EVENT_KIND_SUMMONED), SizeIs(3));
+  for (const std::string& add : stage.Targets(EVENT_KIND_SUMMONED)) {
     EXPECT_EQ(stage.Input("DAMAGE target_id: 'boss' amount: 1"), "REFUSED ACTOR_UNTARGETABLE");
     stage.Damage(add, 1);
   }
@@ -156,6 +162,8 @@ TEST(Mechanic, MinionsMustDieTogetherAndTheBossWakesLaterWithItsOwnBerserkTimer)
   EXPECT_EQ(stage.Actor("boss/right-2").health(), 100);
   stage.Run(4).Damage("boss/left-3", 100);
   stage.Run(4).Damage("boss/right-2", 100);
+  EXPECT_EQ(stage.Run(12.9).Input("DAMAGE target_id: 'boss' amount: 1"), "REFUSED ACTOR_UNTARGETABLE");
+  EXPECT_EQ(stage.Run(0.1).Input("DAMAGE target_id: 'boss' amount: 1"), "ACCEPTED");
   EXPECT_THAT(stage.Run(400).All(EVENT_KIND_SUMMONED), SizeIs(3));
   EXPECT_THAT(stage.Times(EVENT_KIND_AURA_REMOVED, "dormant"), ElementsAre(27));
   EXPECT_THAT(stage.Times(EVENT_KIND_AURA_APPLIED, "berserk"), ElementsAre(387));

@@ -68,18 +68,28 @@ TEST(Mechanic, AllFloorSectionsButOneEruptAndTheSafeOneWalksBackAndForth) {
   Stage stage(R"(
 points: {sections: [[0, 0, 0], [0, 500, 0], [0, 1000, 0], [0, 1500, 0]]}
 variables: {beat: 0}
-phases: [{name: dance, after: 60}]
 areas: {eruption: {box: [1000, 400], do: [{damage: 5}]}}
 triggers:
-  - every: if(phase == dance, 3, 10)
+  - every: if(time % 135 >= 90, 3, 10)
     do:
       - let: {safe: 3 - abs(3 - beat % 6)}
       - {each: sections, do: [{area: eruption, where: here, if: index != safe}]}
       - set: {key: beat, value: beat + 1})",
               OnFloor("0", 500) + OnFloor("1", 500, 500) + OnFloor("2", 500, 1000) + OnFloor("3", 500, 1500));
-  for (const auto& [seconds, safe] :
-       {std::pair(10, "0"), {10, "1"}, {10, "2"}, {10, "3"}, {10, "2"}, {10, "1"}, {3, "0"}, {3, "1"}})
+  for (const auto& [seconds, safe] : {std::pair(10, "0"),
+                                      {10, "1"},
+                                      {10, "2"},
+                                      {10, "3"},
+                                      {10, "2"},
+                                      {10, "1"},
+                                      {10, "0"},
+                                      {10, "1"},
+                                      {10, "2"},
+                                      {3, "3"},
+                                      {3, "2"}})
     EXPECT_THAT(stage.Forget().Run(seconds).Victims(), AllOf(SizeIs(3), testing::Not(Contains(safe))));
+  stage.Run(35);
+  EXPECT_THAT(stage.Forget().Run(25).Times(EVENT_KIND_DAMAGE), ElementsAre(132, 135, 145, 155));
 }
 
 TEST(Mechanic, CirclesAtFixedPointsGoOffInOrder) {

@@ -37,13 +37,15 @@ auras:
 hit_boxes: {claw: {start: [1000, 0, 0], radius: 50, do: [{apply: poison}]}}
 attacks: {rake: {seconds: 500, hits: [{box: claw, to: 1}]}}
 triggers: [{every: {min: 10, max: 14}, do: [{apply: burn, who: target}]}]
-tree: {services: [detect: 9000], attack: rake})",
+tree: {services: [detect: {radius: 9000, by: threat, interval: 1}], attack: rake})",
               Four());
+  stage.Damage("boss", 10, "dan");
   const double lit = stage.Run(100).Times(EVENT_KIND_AURA_APPLIED, "burn").at(0);
   std::vector<double> pulses = stage.Times(EVENT_KIND_DAMAGE, "burn");
   pulses.resize(4);
   EXPECT_THAT(pulses, testing::Pointwise(testing::DoubleNear(0.001), {lit + 2, lit + 4, lit + 6, lit + 8}));
   EXPECT_THAT(stage.Gaps(EVENT_KIND_AURA_APPLIED, "burn"), Each(Between(10, 14)));
+  EXPECT_THAT(stage.Victims("burn"), ElementsAre("dan"));
   EXPECT_THAT(stage.Blows("poison"), ElementsAre("cat 2", "cat 2", "cat 2"));
 }
 
@@ -60,6 +62,8 @@ triggers: [{every: {min: 20, max: 25}, first: 1, do: [{apply: fever, who: {from:
   EXPECT_EQ(stage.Run(3).Actor("ann").max_health(), 1000);
   EXPECT_EQ(stage.Actor("ann").health(), 800);
   EXPECT_EQ(stage.Actor("bob").health(), 350);
+  stage.Move("cat", 400);
+  EXPECT_THAT(stage.Run(70).Gaps(EVENT_KIND_AURA_APPLIED, "fever"), Each(Between(20, 25)));
 }
 
 TEST(Mechanic, SlowsCastingNearTheBossAndSilencesOnATimer) {
@@ -182,6 +186,12 @@ TEST(Mechanic, AChargeHurtsUnlikeNeighboursAndEachLikeOneIsAStackOfDamage) {
   EXPECT_THAT(stage.Blows(), ElementsAre("boss 100"));
   stage.Forget().Attack("bob", "cut");
   EXPECT_THAT(stage.Blows(), ElementsAre("boss 110"));
+  stage.Move("dan", 500);
+  for (int round = 0; round < 99 && charge("ann") + charge("bob") + charge("cat") + charge("dan") != 4;
+       ++round)
+    stage.Run(30);
+  stage.Run(5).Forget().Attack("bob", "cut");
+  EXPECT_THAT(stage.Blows(), ElementsAre("boss 130"));
 }
 
 TEST(Mechanic, FireBurnsUntilThePlayerHasRolledThreeTimes) {

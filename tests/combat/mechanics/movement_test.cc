@@ -99,24 +99,30 @@ auras:
     every: 1
     on_start: &run [{move: {toward: 'around(subject, 500, random(0, 360))', seconds: 1}}]
     do: *run
+  dread: {every: 22, do: [{apply: fear, who: players}, {area: eruption}]}
 blasts: {eruption: {damage: 5, radius: 5000, falloff: 0}}
-triggers: [{every: 22, do: [{apply: fear, who: players}, {area: eruption}]}])",
+phases: [{name: three, at_health: 0.4, do: [{apply: dread}]}])",
               Four() + "player_inputs: true");
+  stage.Run(29.97).Damage("boss", 600);
   EXPECT_EQ(stage.Run(23.5).Attack("ann", "shot"), "REFUSED ACTOR_STUNNED");
   EXPECT_EQ(stage.Walk("ann", 100), 0);
   EXPECT_NE(stage.Where("dan"), "2000,0");
   EXPECT_EQ(stage.Run(3).Attack("ann", "shot"), "ACCEPTED");
-  EXPECT_THAT(stage.Run(20).Times(EVENT_KIND_AURA_APPLIED), ElementsAre(22, 44));
-  EXPECT_THAT(stage.Times(EVENT_KIND_DAMAGE, "eruption"), ElementsAre(22, 44));
+  EXPECT_THAT(stage.Run(20).Times(EVENT_KIND_AURA_APPLIED, "fear"), ElementsAre(52, 74));
+  EXPECT_THAT(stage.Times(EVENT_KIND_DAMAGE, "eruption"), ElementsAre(52, 74));
 }
 
 TEST(Mechanic, PlayersWhoHideOutsideTheRoomAreTeleportedIn) {
   Stage stage(R"(
 points: {middle: [500, 0, 0]}
-triggers: [{every: 10, do: [{move: middle, who: {from: players, of: middle, beyond: 1200}}]}])",
+areas: {eruption: {circle: 100, on_pulse: [{move: middle, who: {from: players, of: middle, beyond: 1200}}]}}
+triggers: [{every: 10, do: [{area: eruption, where: middle}]}])",
               Four());
   EXPECT_THAT(stage.Run(10).Targets(EVENT_KIND_FORCED_MOVE), ElementsAre("dan"));
   EXPECT_EQ(stage.Where("dan"), "500,0");
+  stage.Move("bob", -3000);
+  EXPECT_THAT(stage.Run(10).Targets(EVENT_KIND_FORCED_MOVE), ElementsAre("dan", "bob"));
+  EXPECT_EQ(stage.Times(EVENT_KIND_FORCED_MOVE), stage.Times(EVENT_KIND_BLAST));
 }
 
 TEST(Mechanic, ASlamThrowsOrPullsEveryoneWhoThenSlowsTurnsToStoneAndShatters) {

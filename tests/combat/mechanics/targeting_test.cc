@@ -65,10 +65,16 @@ triggers:
 }
 
 TEST(Mechanic, BoltsTheTankOnlyWhileItIsOutOfMelee) {
-  Stage stage("triggers: [{every: 2.5, if: distance(target) > 500, do: [{damage: 5, who: target}]}]");
-  stage.Run(6).Move("ann", 900);
+  Stage stage(R"(
+triggers: [{every: 2.5, if: distance(target) > 500, do: [{damage: 5, who: {from: players, by: threat, count: 1}}]}])",
+              Four());
+  stage.Damage("boss", 100, "ann");
+  stage.Run(1).Damage("boss", 105, "cat");
+  stage.Forget();
+  stage.Run(5).Move("ann", 900);
   stage.Run(5).Move("ann", 400);
   EXPECT_THAT(stage.Run(9).Times(EVENT_KIND_DAMAGE), ElementsAre(7.5, 10));
+  EXPECT_THAT(stage.Victims(), ElementsAre("cat"));
 }
 
 TEST(Mechanic, TwoFireballsSecondsApartEachGoToARandomPlayer) {
@@ -172,14 +178,20 @@ TEST(Mechanic, FightingAndDancingAlternateWithATeleportAndACloud) {
 points: {platform: [-2000, 0, 0]}
 areas: {cloud: {circle: 500, seconds: 45, every: 1, do: [{damage: 5}]}}
 attacks:
-  fight: {seconds: 90}
+  swing: {seconds: 2, do: [{damage: 1, at: 1}]}
   dance: {seconds: 45, do: [{move: platform, who: self}, {area: cloud}]}
-tree: {sequence: [attack: fight, attack: dance]})",
+tree:
+  services: [detect: {radius: 9000, by: threat, interval: 0.5, tick_on_entry: true}]
+  sequence:
+    - {decorators: [time_limit: 90, loop, force_success], sequence: [move_to: {within: 250}, attack: swing]}
+    - attack: dance)",
               OnFloor("ann", 200) + OnFloor("bob", -1700));
   EXPECT_EQ(stage.Run(89).Where("boss"), "0,0");
   EXPECT_EQ(stage.Run(1).Where("boss"), "-2000,0");
-  EXPECT_THAT(stage.Run(130).Blows(), AllOf(SizeIs(45), Each("bob 5")));
-  EXPECT_THAT(stage.Run(60).Times(EVENT_KIND_ACTION_STARTED), ElementsAre(0, 90, 135, 225, 270));
+  EXPECT_THAT(stage.Forget().Run(45).Blows(), AllOf(SizeIs(44), Each("bob 5")));
+  EXPECT_THAT(stage.Run(85).Blows("swing"), AllOf(SizeIs(Ge(35)), Each("ann 1")));
+  EXPECT_THAT(stage.Run(60).Times(EVENT_KIND_ACTION_STARTED, "dance"), ElementsAre(225));
+  EXPECT_THAT(stage.Times(EVENT_KIND_ACTION_ENDED, "dance"), ElementsAre(135, 270));
 }
 
 }  // namespace
