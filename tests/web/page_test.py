@@ -195,7 +195,7 @@ class PageTest(unittest.TestCase):
             for (let tick = Number(scrubber.min); tick < scrubber.max; tick += 45) {
               scrubber.value = tick;
               scrubber.dispatchEvent(new Event('input'));
-              text += byId('arena').textContent + byId('party').textContent;
+              for (const shown of document.querySelectorAll('#arena, .chip.aura')) text += shown.textContent;
             }
             return text;
         })()""")

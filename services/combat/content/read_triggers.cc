@@ -4,6 +4,7 @@
 #include "combat/content/read_effects.h"
 #include "combat/content/readers.h"
 #include "combat/sim/triggers.h"
+#include "common/base/text.h"
 
 namespace lairkeep::combat::content {
 namespace {

@@ -78,7 +78,7 @@ template <typename Make>
 struct InPlace {
   Make make;
 
-  explicit(false) operator v1::Verdict() const { return make(); }
+  operator v1::Verdict() const { return make(); }  // NOLINT(google-explicit-constructor)
 };
 
 Outcome ApplyInputs(World& world, const v1::Command& command) {
