@@ -92,8 +92,9 @@ void Pulse(World& world, size_t index, Stance before) {
   State& state = world.state;
   Hazard& hazard = state.hazards[index];
   const Area& area = world.definition.areas[hazard.area];
-  const Spender spender = area.is_blast() ? Spender{.blast = hazard.area} : Spender{.line = area.line};
-  if (!world.work.Spend(IsPlayer(hazard.causer) ? state.ais.size() : state.players.size(), spender)) return;
+  if (!world.work.Spend(IsPlayer(hazard.causer) ? state.ais.size() : state.players.size(),
+                        SpenderOf(area, hazard)))
+    return;
   const Patch patch = PatchOf(area, StanceOf(area, hazard, state.tick));
   Victims victims;
   area.is_blast() ? FindBlasted(world, area, hazard, victims)

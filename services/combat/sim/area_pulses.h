@@ -5,6 +5,10 @@
 
 namespace lairkeep::combat::sim {
 
+inline Spender SpenderOf(const Area& area, const Hazard& hazard) {
+  return area.is_blast() ? Spender{.blast = hazard.area} : Spender{.line = area.line};
+}
+
 // Hits those whom the hazard touches now, or touched on its way from `before`.
 void Pulse(World& world, size_t hazard, Stance before);
 

@@ -65,8 +65,7 @@ void RunArea(World& world, size_t index) {
   const bool stopped = area.moves() && !MoveArea(world, area, hazard());
   if (state.tick < hazard().land_tick) return;
   if (starts) {
-    const Spender spender = area.is_blast() ? Spender{.blast = hazard().area} : Spender{.line = area.line};
-    if (!world.work.Spend(0, spender)) return;
+    if (!world.work.Spend(0, SpenderOf(area, hazard()))) return;
     AnnounceArea(world, area.lasts() ? v1::EVENT_KIND_AREA_STARTED : v1::EVENT_KIND_BLAST, hazard());
     if (HintOf(area, hazard().causer) != v1::AREA_HINT_UNSPECIFIED)
       world.Mark({Note::Kind::kAreaLanded, hazard().area, hazard().id});

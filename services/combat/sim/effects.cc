@@ -152,8 +152,7 @@ class Planner {
     const Evaluator own(world_, scope);
     step.who = place.actor;
     step.ticks = own.Ticks(area.delay);
-    step.amount = static_cast<float>(effect.seconds != kNone ? evaluator.Ticks(effect.seconds)
-                                                             : own.Ticks(area.seconds));
+    step.amount = static_cast<float>(own.Ticks(area.seconds));
     if (area.is_oriented()) step.aim = FacingOf(world_.state, place.actor);
     if (effect.other == kNone) return true;
     const std::optional<Location> faced = evaluator.Place(effect.other);

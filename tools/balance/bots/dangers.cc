@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "combat/sim/actors.h"
 #include "combat/sim/limits.h"
 #include "combat/sim/portable_math.h"
 
@@ -14,7 +15,7 @@ constexpr int64_t kLookAheadStep = 3;
 
 v1::AreaHint HintOf(const v1::Hazard& hazard) {
   if (hazard.has_shape()) return hazard.shape().hint();
-  return hazard.caster_id().starts_with("boss") ? v1::AREA_HINT_AVOID : v1::AREA_HINT_UNSPECIFIED;
+  return sim::IsAiName(hazard.caster_id()) ? v1::AREA_HINT_AVOID : v1::AREA_HINT_UNSPECIFIED;
 }
 
 // Where it will lie after going on for that long, if it keeps its course.

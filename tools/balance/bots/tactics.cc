@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "combat/sim/actors.h"
+
 namespace lairkeep::combat::bots {
 namespace {
 
@@ -45,7 +47,7 @@ bool HasOneOf(const v1::Actor& actor, const google::protobuf::RepeatedPtrField<s
 int MostHostileStacks(const v1::Actor& player) {
   int most = 0;
   for (const v1::Aura& aura : player.auras())
-    most = std::max(most, aura.caster_id().starts_with("boss") ? aura.stacks() : 0);
+    most = std::max(most, sim::IsAiName(aura.caster_id()) ? aura.stacks() : 0);
   return most;
 }
 

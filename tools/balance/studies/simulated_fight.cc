@@ -6,6 +6,7 @@
 #include "combat/sim/limits.h"
 #include "common/base/status.h"
 #include "tools/balance/bots/bot_party.h"
+#include "tools/balance/bots/views.h"
 
 namespace lairkeep::combat::balance {
 namespace {
@@ -21,9 +22,7 @@ v1::Encounter OutwardView(const Fight& fight) {
 Score ScoreOf(const Fight& fight, const Tally& tally) {
   const v1::Encounter view = OutwardView(fight);
   // A party that is dead when the time runs out has wiped too.
-  const bool lives = std::any_of(view.actors().begin(), view.actors().end(), [](const v1::Actor& actor) {
-    return actor.kind() == v1::ACTOR_KIND_PLAYER && actor.health() > 0;
-  });
+  const bool lives = std::any_of(view.actors().begin(), view.actors().end(), bots::IsLivingPlayer);
   const Ending loss = lives && fight.status() != v1::ENCOUNTER_STATUS_WIPE ? Ending::kTimeout : Ending::kWipe;
   return {.ending = fight.status() == v1::ENCOUNTER_STATUS_VICTORY ? Ending::kWin : loss,
           .ticks = static_cast<int32_t>(fight.tick()),
