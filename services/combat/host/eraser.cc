@@ -70,6 +70,13 @@ absl::Status Eraser::Erase(postgres::Connection& connection, const v1::ErasePlay
     return InvalidField("page_token", "is not a next_page_token of this call");
   std::string after = page.after.empty() ? "" : page.after.substr(1);
 
+  const auto finish = [&] {
+    // A replica that has an ended fight in memory learns of the change at its next save.
+    if (response.anonymized_encounters() + response.removed_encounters() > 0)
+      absl::SleepFor(settings_.max_unsaved());
+    LogErasure(request, response);
+    return absl::OkStatus();
+  };
   const absl::Time slice_end = SteadyNow() + kErasureSlice;
   do {
     const bool in_fights = stage == kInFights;
@@ -77,10 +84,7 @@ absl::Status Eraser::Erase(postgres::Connection& connection, const v1::ErasePlay
         const store::SearchPage searched,
         (in_fights ? store::SearchEncounters : store::SearchDeliveries)(connection, realm, player_id, after));
     after = searched.last_id;
-    if (after.empty() && !in_fights) {
-      LogErasure(request, response);
-      return absl::OkStatus();
-    }
+    if (after.empty() && !in_fights) return finish();
     if (after.empty()) stage = kInDeliveries;
     for (const std::string& id : searched.found) {
       LK_RETURN_IF_ERROR(in_fights ? EraseFromFight(connection, {realm, id}, player_id, response)
@@ -91,8 +95,7 @@ absl::Status Eraser::Erase(postgres::Connection& connection, const v1::ErasePlay
     }
   } while (SteadyNow() < slice_end);
   response.set_next_page_token(PageTokenAfter(stage + after));
-  LogErasure(request, response);
-  return absl::OkStatus();
+  return finish();
 }
 
 // A running fight is handed over first, so that nothing that it has announced is lost.

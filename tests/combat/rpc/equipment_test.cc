@@ -89,9 +89,7 @@ TEST_F(EquipmentTest, ErasingAPlayerLeavesNoneOfItsInventoriesInTheFight) {
   AwaitDeliveries();
   Persist([&] { return combat_->ErasePlayer("player_id: 'ann' reason: 'asked'"); });
   EXPECT_THAT(Must(combat_->GetRecording()).DebugString(), testing::Not(testing::HasSubstr("\"ann")));
-  EXPECT_TRUE(Eventually([&] {
-    return Persist([&] { return combat_->GetEncounter(); }).DebugString().find("\"ann") == std::string::npos;
-  }));
+  EXPECT_THAT(combat_->View().DebugString(), testing::Not(testing::HasSubstr("\"ann")));
   EXPECT_TRUE(Replays(combat_->address()));
 }
 
