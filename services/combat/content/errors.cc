@@ -91,7 +91,8 @@ std::string NeverGiven(absl::string_view tag, absl::string_view nearest) {
 }
 
 std::string HurtsItself() {
-  return "HURTS_ITSELF: with no \"who\", this hurts the actor whose list it is; write who: players, who: "
+  return "HURTS_ITSELF: with no \"who\", this would hurt the actor whose list it is; write who: players, "
+         "who: "
          "target "
          "or who: self";
 }

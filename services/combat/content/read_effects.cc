@@ -100,7 +100,7 @@ void ReadEffect(Context& context, const Field& field, Owner& owner, std::vector<
     own.vocabulary.it_is_one_of_many =
         effect.who != sim::kNone && context.terms[effect.who].type == Type::kActors;
     if (effect.who == sim::kNone && verb == Verb::kDamage && owner.is_about_itself)
-      context.report.Warn(field.mark(), HurtsItself());
+      context.report.Error(field.mark(), HurtsItself());
     if (effect.who == sim::kNone && ActsOnAnActor(verb)) effect.who = UsualWho(context.terms, verb);
     own.vocabulary.it = effect.who != sim::kNone;
     if (const Field dodgeable = section.Optional("dodgeable"); dodgeable.present())

@@ -169,7 +169,11 @@ class ScriptDice {
                     "area: z@#, where: self", "area: z@#, where: @W", "area: z@#, toward: '@P'", "area: soon",
                     "area: roller"});
     }
-    if (Below(2) == 0) effect += ", who: @W";
+    if (Below(2) == 0) {
+      effect += ", who: @W";
+    } else if (effect.starts_with("damage")) {
+      effect += ", who: subject";
+    }
     if (Below(5) == 0) effect += ", after: @S";
     if (Below(5) == 0 && !effect.starts_with("end_fight")) effect += ", if: '@B'";
     return "{" + Fill(effect, level, 2) + "}";
