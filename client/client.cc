@@ -20,6 +20,7 @@ void Client::Start(Exchange exchange) {
       id != nullptr && exchange.request.GetReflection()->HasField(exchange.request, id);
   exchange.outcome.request_id = Stamp(exchange.request, core.options.realm);
   core.fights.StampFence(exchange.request);
+  core.owner_fences.Stamp(exchange.request);
   // A repeat must ask for what the first attempt did, and so cannot be given a later tick.
   if (!may_be_repeat) core.fights.StampInputs(exchange.request);
   if (core.calls >= core.options.max_calls) {
@@ -31,6 +32,7 @@ void Client::Start(Exchange exchange) {
                      &outcome = exchange.outcome, finish = std::move(exchange.finish)] {
     --core.calls;
     if (outcome.ok()) core.fights.Note(request, response);
+    if (outcome.ok()) core.owner_fences.Note(request, response);
     finish();
   };
   Link& link = IsForCombat(exchange.request) ? core.combat : core.inventory;
@@ -61,6 +63,10 @@ bool Client::PollUntil(const std::function<bool()>& condition, absl::Duration ti
     Poll(std::min(left, kLongestWait));
   }
   return true;
+}
+
+void Client::ReleaseFence(const std::string& owner_id) {
+  core_->owner_fences.Release(core_->options.realm, owner_id);
 }
 
 bool Client::idle() const { return core_->calls == 0 && core_->busy_mirrors == 0; }

@@ -49,12 +49,17 @@ class Client {
   // Whether every call and every mirror's write has been answered. Wait for this before exiting.
   bool idle() const;
 
+  // Stops adding an owner's fence to writes, as it has since AcquireFence. Call it when the player has left,
+  // and never because of FENCED.
+  void ReleaseFence(const std::string& owner_id);
+
   // The items, as last fetched. It is empty, at version 0, until the first mirror is ready.
   const inventory::Catalog& catalog() const;
 
  private:
   friend class EncounterWatcher;
   friend class InventoryMirror;
+  friend class OwnerMirror;
 
   void Start(Exchange exchange);
   void Await(Exchange exchange);

@@ -3,6 +3,7 @@
 #include "client/catalog_feed.h"
 #include "client/fights.h"
 #include "client/link.h"
+#include "client/owner_fences.h"
 #include "client/reply.h"
 
 namespace lairkeep::client {
@@ -16,6 +17,7 @@ struct Core {
   Link combat{"combat", options.combat, options, loop};
   CatalogFeed catalog{inventory};
   Fights fights;
+  OwnerFences owner_fences;
   // Those of Send() and Call(), and the mirrors with a write under way.
   int calls = 0;
   int busy_mirrors = 0;

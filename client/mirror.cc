@@ -100,6 +100,7 @@ absl::Status Mirror::CheckRoom() const {
 Prediction Mirror::Enqueue(Write write, inventory::Operations operations) {
   Outcome& outcome = write.exchange.outcome;
   outcome.request_id = Stamp(write.exchange.request, core_.options.realm);
+  core_.owner_fences.Stamp(write.exchange.request);
   outcome.status = CheckRoom();
   if (!outcome.ok()) {
     Tell(write.exchange.finish);
@@ -147,8 +148,8 @@ void Mirror::OnReply() {
     outcome.status = absl::OkStatus();
     outcome.forgotten = false;
   }
-  const bool gave_up =
-      !outcome.ok() && (IsOutcomeUnknown(outcome.status) || IsTransient(Classify(outcome.status)));
+  if (outcome.ok()) core_.owner_fences.Note(write.exchange.request, write.exchange.response);
+  const bool gave_up = GaveUp(outcome.status);
   const absl::Status not_sent = gave_up ? NotSent(outcome.request_id) : absl::OkStatus();
   const inventory::v1::Inventory predicted = predictor_.view();
   FinishOldest();

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-#include "client/errors.h"
-#include "common/base/errors.h"
+#include "client/predict.h"
 #include "common/base/status.h"
 #include "inventory/rules/changes.h"
-#include "inventory/rules/limits.h"
-#include "inventory/rules/validate.h"
 
 namespace lairkeep::client {
 
@@ -19,7 +16,7 @@ absl::StatusOr<inventory::v1::OperationResult> Predictor::Add(std::string reques
                                                               inventory::Operations operations,
                                                               Source source) {
   pending_.push_back({std::move(request_id), std::move(operations), source});
-  return Apply(pending_.back().operations);
+  return Apply(pending_.back());
 }
 
 void Predictor::MarkSent(const std::string& request_id) {
@@ -66,19 +63,12 @@ void Predictor::Rebuild() {
   if (streamed_.version() >= confirmed_.version() && std::ranges::none_of(pending_, &Pending::ambiguous))
     confirmed_ = streamed_;
   view_ = confirmed_;
-  for (const Pending& pending : pending_) Apply(pending.operations).IgnoreError();
+  for (const Pending& pending : pending_) Apply(pending).IgnoreError();
 }
 
-absl::StatusOr<inventory::v1::OperationResult> Predictor::Apply(const inventory::Operations& operations) {
-  LK_RETURN_IF_ERROR(CheckRange("the number of operations", operations.size(), 1, inventory::kMaxOperations));
-  const inventory::OperationLabel label = operations.size() == 1 ? inventory::NoLabel : inventory::IndexLabel;
-  LK_RETURN_IF_ERROR(inventory::ValidateOperations(operations, label));
-  if (!ready()) return NotPredicted("the inventory or the catalogue has yet to arrive");
-  if (inventory::InventoriesNamed(operations) != inventory::InventoryIds{inventory_id_})
-    return NotPredicted("the request involves another inventory");
-  LK_ASSIGN_OR_RETURN(inventory::Applied applied,
-                      inventory::ApplyTransaction(rulebook_, operations, {&view_}, label));
-  return std::move(applied.results[0]);
+absl::StatusOr<inventory::v1::OperationResult> Predictor::Apply(const Pending& pending) {
+  return Predict(rulebook_, pending.made, ready(), pending.operations,
+                 [this](absl::string_view id) { return id == inventory_id_ ? &view_ : nullptr; });
 }
 
 void Predictor::DropForeign() {

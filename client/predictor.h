@@ -4,12 +4,13 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/time/clock.h"
 #include "inventory/rules/transaction.h"
 
 namespace lairkeep::client {
 
 // One inventory as the player should see it: the newest state that the service has vouched for, with the
-// unsettled requests applied on top. Pure. Replies and the stream may arrive in any order.
+// unsettled requests applied on top. Replies and the stream may arrive in any order.
 class Predictor {
  public:
   using Inventory = inventory::v1::Inventory;
@@ -53,12 +54,13 @@ class Predictor {
     std::string request_id;
     inventory::Operations operations;
     Source source;
+    absl::Time made = absl::Now();
     bool sent = false;
     // A snapshot came after it was sent, and may or may not include it.
     bool ambiguous = false;
   };
 
-  absl::StatusOr<inventory::v1::OperationResult> Apply(const inventory::Operations& operations);
+  absl::StatusOr<inventory::v1::OperationResult> Apply(const Pending& pending);
   // A state that skips versions does not say whose requests they were. Showing one twice is worse than late.
   void DropForeign();
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "absl/strings/match.h"
+#include "client/errors.h"
 #include "common/base/random_id.h"
 #include "common/base/status.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
@@ -65,6 +66,10 @@ Failure Classify(const absl::Status& error) {
   }
 }
 
+bool GaveUp(const absl::Status& status) {
+  return !status.ok() && (IsOutcomeUnknown(status) || IsTransient(Classify(status)));
+}
+
 bool IsForCombat(const google::protobuf::Message& request) {
   return request.GetDescriptor()->file() == combat::v1::GetEncounterRequest::descriptor()->file();
 }
@@ -83,6 +88,7 @@ api::Repeat RepeatOf(const google::protobuf::Descriptor& request) {
 std::string Stamp(google::protobuf::Message& request, const std::string& realm) {
   // All realms share the content, so a service refuses a put that names one.
   const bool content = request.GetDescriptor() == inventory::v1::PutItemsRequest::descriptor() ||
+                       request.GetDescriptor() == inventory::v1::PutEconomyRequest::descriptor() ||
                        request.GetDescriptor() == combat::v1::PutBossRequest::descriptor();
   if (!content) FillIfEmpty(request, "realm", [&] { return realm; });
   if (auto* batch = dynamic_cast<inventory::v1::BatchTransactRequest*>(&request)) {

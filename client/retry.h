@@ -31,6 +31,9 @@ inline bool MayBeApplied(Failure failure) {
   return failure == Failure::kInDoubt || failure == Failure::kFault;
 }
 
+// Whether a call ended with this because the service could not be reached in time.
+bool GaveUp(const absl::Status& status);
+
 bool IsForCombat(const google::protobuf::Message& request);
 
 // Whether the error says that an earlier attempt was or may have been applied, and that its answer is gone.
@@ -40,7 +43,7 @@ bool IsForgotten(const absl::Status& error, const google::protobuf::Message& req
 api::Repeat RepeatOf(const google::protobuf::Descriptor& request);
 
 // Fills in the realm and the request ids where they are empty, and gives the request's id, if it takes one.
-// A put of items or of a boss gets no realm.
+// A put of content gets no realm.
 std::string Stamp(google::protobuf::Message& request, const std::string& realm);
 
 // Fills in first_sent_unix_ms wherever the request has one that is 0.

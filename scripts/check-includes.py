@@ -12,14 +12,16 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-INVENTORY_PURE = "inventory/rules inventory/content inventory/conditions"
+INVENTORY_PURE = "inventory/rules inventory/content inventory/conditions inventory/economy"
 COMBAT_PURE = "combat/tree combat/sim combat/content"
-COMMON_PURE = "common/base common/text"
+COMMON_PURE = "common/base common/loot common/text common/yaml"
 
 # What each folder may include besides itself and the API's protos. The longest match counts.
 MAY_INCLUDE = {
     "common/base": "",
     "common/text": "common/base",
+    "common/yaml": "common/base common/text",
+    "common/loot": "common/yaml",
     "common": "common",
     "common/dispatch": "common/api common/auth common/base common/channel/endpoint.h common/postgres common/telemetry",
     **dict.fromkeys(INVENTORY_PURE.split(), f"{INVENTORY_PURE} {COMMON_PURE}"),

@@ -34,7 +34,7 @@ check_errors() {
   local file pages token status=0
   while read -r -d '' file; do
     pages=(docs/*errors.md docs/client.md)
-    [[ $file == services/combat/content/* ]] && pages+=(docs/boss-reference.md)
+    [[ $file == services/combat/content/* || $file == services/common/yaml/* ]] && pages+=(docs/boss-reference.md)
     while read -r token; do
       grep -qw "$token" "${pages[@]}" || { echo "the token $token is not in ${pages[*]}" && status=1; }
     done < <(grep -ohE '"[A-Z][A-Z_]{3,}"' "$file" | tr -d '"' | sort -u)

@@ -2,7 +2,7 @@
 # `staging`/lairkeep. Their includes get that prefix, so that no folder called "common" lands on a game's include path.
 cmake_policy(VERSION 3.25)
 file(REMOVE_RECURSE ${staging})
-set(queue client/client.h client/encounter_watcher.h client/inventory_mirror.h
+set(queue client/client.h client/encounter_watcher.h client/inventory_mirror.h client/owner_mirror.h
           lairkeep/combat/v1/combat_service.grpc.pb.h lairkeep/inventory/v1/inventory_service.grpc.pb.h)
 while(queue)
   list(POP_FRONT queue header)

@@ -55,6 +55,7 @@ players:
 
 loot:
   if: subject.damage_dealt + subject.healing_done > 0
+  exchange: orrun_chest
   guaranteed:
     - {item: gold, quantity: [600, 900]}
     - {item: ingot, quantity: 2, if: broken(hammer)}

@@ -3,7 +3,7 @@ lairkeep_proto(combat_model_proto FILES lairkeep/combat/v1/diagnostic.proto lair
 lairkeep_library(combat_tree tree)
 lairkeep_proto(combat_save_proto ROOT ${PROJECT_SOURCE_DIR}/services FILES combat/sim/save.proto)
 lairkeep_library(combat_sim sim combat_tree combat_model_proto combat_save_proto common_base)
-lairkeep_library(combat_content content combat_sim common_text PkgConfig::YAML)
+lairkeep_library(combat_content content combat_sim common_yaml)
 
 lairkeep_proto(combat_proto FILES lairkeep/combat/v1/combat_service.proto DEPS combat_model_proto)
 lairkeep_proto(combat_grpc GRPC FILES lairkeep/combat/v1/combat_service.proto DEPS combat_proto)

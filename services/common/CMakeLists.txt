@@ -5,6 +5,8 @@ lairkeep_library(common_base base absl::status absl::statusor absl::strings absl
 lairkeep_library(common_text text common_base)
 target_link_libraries(common_text PRIVATE ICU::uc fmt::fmt)
 
+lairkeep_library(common_yaml yaml common_text PkgConfig::YAML)
+
 lairkeep_library(common_embedded embedded common_base)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/migrations/*.sql ${PROJECT_SOURCE_DIR}/content/*.csv ${PROJECT_SOURCE_DIR}/content/*.yaml

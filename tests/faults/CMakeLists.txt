@@ -1,7 +1,7 @@
 lairkeep_library(fault_rig rig test_support)
 lairkeep_unoptimised(fault_rig)
 add_dependencies(fault_rig lairkeep)
-lairkeep_library(fault_clients clients fault_rig inventory_grpc combat_grpc)
+lairkeep_library(fault_clients clients fault_rig bazaar inventory_grpc combat_grpc)
 lairkeep_unoptimised(fault_clients)
 target_compile_definitions(fault_clients PRIVATE SERVICE_CONFIG="${PROJECT_SOURCE_DIR}/deploy/grpc-service-config.json")
 lairkeep_library(fault_checks checks fault_clients balance_recordings)

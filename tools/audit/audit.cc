@@ -10,6 +10,7 @@
 #include "inventory/rules/changes.h"
 #include "inventory/rules/conservation.h"
 #include "inventory/store/records.h"
+#include "tools/audit/economy_checks.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -45,7 +46,9 @@ struct TransferEnd {
 class Auditor {
  public:
   Auditor(const postgres::Database& database, const std::function<void(const std::string&)>& on_fault)
-      : connection_(database, postgres::kPatient), on_fault_(on_fault) {}
+      : connection_(database, postgres::kPatient),
+        latest_(database, postgres::kPatient),
+        on_fault_(on_fault) {}
 
   absl::StatusOr<AuditCounts> Run() {
     // A snapshot for each page rather than one for all, which would hold back the database's vacuuming.
@@ -89,7 +92,10 @@ class Auditor {
     if (inventory.ParseFromString(state) && inventory.inventory_id() == id_ &&
         inventory.owner_id() == row.View(2) && inventory.version() == row.Int(3) &&
         inventory.deleted() == row.Bool(6)) {
-      return CheckChain(inventory, row.Int(4));
+      EconomyChecks checks(connection_, latest_, realm_,
+                           [this](absl::string_view problem) { Fault(problem); });
+      LK_RETURN_IF_ERROR(checks.CheckState(inventory));
+      return CheckChain(inventory, row.Int(4), checks);
     }
     Fault("its stored state does not match the id, owner, version or deletion of its row");
     return absl::OkStatus();
@@ -97,7 +103,7 @@ class Auditor {
 
   // Undoes the history, newest first. It stops at the first break, since all before that would look wrong
   // too.
-  absl::Status CheckChain(v1::Inventory& inventory, int64_t at_micros) {
+  absl::Status CheckChain(v1::Inventory& inventory, int64_t at_micros, EconomyChecks& checks) {
     for (int64_t before = INT64_MAX;; before = inventory.version() + 1) {
       LK_ASSIGN_OR_RETURN(const Rows rows,
                           connection_.Run(kHistoryBefore, {realm_, id_, before, kChangesPerPage}));
@@ -108,6 +114,7 @@ class Auditor {
           return CheckTransfers();
         }
         CheckBooks(change, at_micros);
+        LK_RETURN_IF_ERROR(checks.CheckCrossing(id_, *change));
         if (std::ssize(ends_) >= kChangesPerPage) LK_RETURN_IF_ERROR(CheckTransfers());
         at_micros = row.Int(2);
       }
@@ -177,6 +184,7 @@ class Auditor {
   }
 
   Connection connection_;
+  Connection latest_;
   const std::function<void(const std::string&)>& on_fault_;
   AuditCounts counts_;
   int64_t pruned_through_micros_ = 0;

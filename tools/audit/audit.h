@@ -20,7 +20,8 @@ struct AuditCounts {
 };
 
 // Checks that each inventory's kept history is an unbroken chain that ends in its stored state, that every
-// item in it came from somewhere, and that transfers balance. It takes no lock, and writes and pruning may go
+// item in it came from somewhere, that transfers and moves balance, and that no unique item is in two places.
+// It takes no lock, and writes and pruning may go
 // on meanwhile. `on_fault` gets one printable line for each fault.
 absl::StatusOr<AuditCounts> Audit(const postgres::Database& database,
                                   const std::function<void(const std::string&)>& on_fault);

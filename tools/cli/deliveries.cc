@@ -28,6 +28,8 @@ struct DeliveryFlags {
 void PrintDelivery(const combat::v1::Delivery& delivery) {
   std::cout << Printable(delivery.delivery_id()) << (delivery.parked() ? "  parked   " : "  waiting  ")
             << delivery.create_time() << "  ";
+  if (!delivery.loot().exchange_id().empty())
+    std::cout << "the exchange " << Quoted(delivery.loot().exchange_id()) << ", ";
   for (const auto& item : delivery.loot().items())
     std::cout << item.quantity() << ' ' << Printable(item.item_id()) << ", ";
   if (delivery.damaged()) {

@@ -25,9 +25,9 @@ std::string VariableOf(const CLI::Option& option) {
 
 void CompleteFlags(CLI::App& command) {
   for (CLI::Option* option : command.get_options()) {
-    // --force has no variable, since one that was left set could pay loot twice.
+    // --force and --account have no variable: one that was left set could pay loot twice, or erase too much.
     if (option->get_lnames().empty() || option == command.get_help_ptr() ||
-        option == command.get_version_ptr() || option->check_lname("force"))
+        option == command.get_version_ptr() || option->check_lname("force") || option->check_lname("account"))
       continue;
     option->envname(VariableOf(*option));
     // CLI11 would show "UINT:INT in [1 - 64]".
@@ -52,6 +52,7 @@ int Main(int argc, char** argv) {
   AddMigrate(app);
   AddRestored(app);
   AddItems(app);
+  AddEconomy(app);
   AddInventory(app);
   AddAudit(app);
   AddBoss(app);

@@ -36,7 +36,7 @@ absl::Status MigrateAll(const postgres::Database& database, bool default_content
     *out << '\n';
   }
   if (!default_content) return absl::OkStatus();
-  LK_RETURN_IF_ERROR(inventory::AddDefaultItems(database));
+  LK_RETURN_IF_ERROR(inventory::AddDefaultContent(database));
   return combat::InstallDefaultBosses(database);
 }
 

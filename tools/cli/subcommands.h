@@ -10,6 +10,7 @@ void AddServe(CLI::App& app);
 void AddMigrate(CLI::App& app);
 void AddRestored(CLI::App& app);
 void AddItems(CLI::App& app);
+void AddEconomy(CLI::App& app);
 void AddInventory(CLI::App& app);
 void AddAudit(CLI::App& app);
 void AddBoss(CLI::App& app);

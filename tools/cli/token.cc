@@ -37,6 +37,7 @@ void AddToken(CLI::App& app) {
   const auto flags = std::make_shared<TokenFlags>();
   command.add_option("PLAYER", flags->player.player_id, "The player's id")->required();
   command.add_option("--realm", flags->player.realm, "The world or season")->capture_default_str();
+  command.add_option("--account", flags->player.account_id, "The account whose stash it opens");
   AddDuration(command, "--lifetime", flags->lifetime, "How long it is valid", absl::Seconds(1));
   AddSecret(command, flags->keys.player_secrets, "What to sign it with; of several lines, the first");
   AddClaimOptions(command, flags->keys.player_claims);

@@ -17,9 +17,10 @@ using Stub = v1::InventoryService::Stub;
 constexpr size_t kProgressStep = 10'000;
 constexpr size_t kLinesShown = 100;
 
-absl::StatusOr<ItemFile> ReadImport(const Import& import, std::ostream& notes) {
-  LK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(import.path, kMaxItemFileBytes));
+absl::StatusOr<ItemFile> ReadImport(const Import& import, const std::string& bytes,
+                                    std::function<bool(absl::string_view)> is_property, std::ostream& notes) {
   ItemFileOptions options = import.file;
+  options.columns.is_property = std::move(is_property);
   options.progress = [&notes](size_t items) {
     if (items % kProgressStep == 0) notes << "read " << items << " rows\n";
   };
@@ -55,11 +56,27 @@ void PrintSome(const std::vector<std::string>& lines, absl::string_view prefix, 
 }  // namespace
 
 absl::Status ImportItems(const Import& import, std::ostream& out, std::ostream& notes) {
-  LK_ASSIGN_OR_RETURN(ItemFile file, ReadImport(import, notes));
+  LK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(import.path, kMaxItemFileBytes));
+  bool may_have_rules = false;
+  LK_ASSIGN_OR_RETURN(
+      ItemFile file,
+      ReadImport(import, bytes, [&](absl::string_view) { return may_have_rules = true; }, notes));
   PrintSome(file.warnings, "warning: " + Printable(import.path) + ": ", import.verbose, notes);
   const size_t count = file.items.size();
   const auto stub = v1::InventoryService::NewStub(OpenChannel(import.service));
   LK_ASSIGN_OR_RETURN(const Catalog catalog, FetchCatalog(*stub, notes));
+  if (may_have_rules) {
+    // A column that the catalogue already has as a property stays one.
+    absl::flat_hash_set<std::string> properties;
+    for (const auto& [key, item] : catalog.items_by_key()) {
+      for (const auto& property : item->properties()) properties.insert(PropertyKey(property.first));
+    }
+    LK_ASSIGN_OR_RETURN(
+        file,
+        ReadImport(
+            import, bytes,
+            [&](absl::string_view heading) { return properties.contains(PropertyKey(heading)); }, notes));
+  }
   ImportPlan plan = PlanImport(catalog, std::move(file.items));
 
   v1::PutItemsRequest request;

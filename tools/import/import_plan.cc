@@ -45,6 +45,11 @@ void KeepWhatTheFileLacks(const v1::Item& old, FileItem& row) {
   if (!given[kTags]) *item.mutable_tags() = old.tags();
   if (!given[kRetired]) item.set_retired(old.retired());
   if (!given[kMaxHeld]) item.set_max_held(old.max_held());
+  v1::ItemRules& rules = *item.mutable_rules();
+  if (!given[kUnique]) rules.set_unique(old.rules().unique());
+  if (!given[kBind]) rules.set_bind(old.rules().bind());
+  if (!given[kBindToAccount]) rules.set_bind_to_account(old.rules().bind_to_account());
+  if (!given[kLifetime]) rules.set_lifetime_seconds(old.rules().lifetime_seconds());
   if (!given[kIndex]) {
     item.set_index(old.index());
     item.set_has_index(old.has_index());
@@ -65,7 +70,12 @@ std::vector<std::string> Differences(const v1::Item& old, const v1::Item& item) 
   compare("max_stack", [](const v1::Item& i) { return i.max_stack(); });
   compare("max_held", [](const v1::Item& i) { return i.max_held(); });
   compare("index", [](const v1::Item& i) { return i.has_index() ? absl::StrCat(i.index()) : "none"; });
-  compare("retired", [](const v1::Item& i) { return std::string(i.retired() ? "true" : "false"); });
+  const auto flag = [](bool value) { return std::string(value ? "true" : "false"); };
+  compare("retired", [&](const v1::Item& i) { return flag(i.retired()); });
+  compare("rules.unique", [&](const v1::Item& i) { return flag(i.rules().unique()); });
+  compare("rules.bind", [](const v1::Item& i) { return v1::Bind_Name(i.rules().bind()); });
+  compare("rules.bind_to_account", [&](const v1::Item& i) { return flag(i.rules().bind_to_account()); });
+  compare("rules.lifetime_seconds", [](const v1::Item& i) { return i.rules().lifetime_seconds(); });
   compare_text("tags", [](const v1::Item& i) { return absl::StrJoin(i.tags(), ", "); });
   if (Equal(old.properties(), item.properties())) return found;
   std::set<std::string> keys;
@@ -97,6 +107,7 @@ ImportPlan PlanImport(const Catalog& catalog, std::vector<FileItem> rows) {
           absl::StrCat("+ ", Printable(item.item_id()), " (max_stack ", item.max_stack(), ")"));
     } else {
       KeepWhatTheFileLacks(*old, row);
+      Normalize(item, old);
       const std::vector<std::string> differences = Differences(*old, item);
       if (differences.empty()) {
         ++plan.unchanged;

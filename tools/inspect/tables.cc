@@ -1,23 +1,61 @@
 #include "tools/inspect/tables.h"
 
 #include <algorithm>
+#include <map>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "common/base/text.h"
 #include "common/text/table.h"
 #include "inventory/rules/attributes.h"
+#include "inventory/rules/identity.h"
 
 namespace lairkeep::inventory {
 namespace {
 
 using Table = std::vector<TableRow>;
 
+// "#id, bound to ana, expires 2027-03-01T12:00:00Z"
+std::string Marks(const ItemIdentity& identity) {
+  std::vector<std::string> marks;
+  if (!identity.instance_id.empty()) marks.push_back(absl::StrCat("#", identity.instance_id));
+  if (!identity.bound_to.empty()) marks.push_back(absl::StrCat("bound to ", identity.bound_to));
+  if (!identity.expires_at.empty()) marks.push_back(absl::StrCat("expires ", identity.expires_at));
+  return absl::StrJoin(marks, ", ");
+}
+
+std::string InFull(const ItemIdentity& identity) {
+  return Describe(identity) + (identity.is_plain() ? "" : " (" + Marks(identity) + ")");
+}
+
 std::string Holding(const v1::ItemAmount& amount) {
-  return amount.quantity() == 0
-             ? "empty"
-             : absl::StrCat(amount.quantity(), " ", Describe(amount.item_id(), amount.attributes()));
+  return amount.quantity() == 0 ? "empty" : absl::StrCat(amount.quantity(), " ", InFull(amount));
+}
+
+std::string RightsOf(const v1::Member& member) {
+  return absl::StrJoin(member.rights(), ", ", [](std::string* out, int right) {
+    absl::StrAppend(out, absl::AsciiStrToLower(absl::StripPrefix(v1::Right_Name(right), "RIGHT_")));
+  });
+}
+
+void AddSettingsLines(const v1::Inventory& before, const v1::Inventory& after,
+                      std::vector<std::string>& lines) {
+  const auto named = [](const std::string& id) { return id.empty() ? "nobody" : id; };
+  if (before.owner_id() != after.owner_id()) {
+    lines.push_back(absl::StrCat("given from ", named(before.owner_id()), " to ", named(after.owner_id())));
+  } else if (before.account_id() != after.account_id()) {
+    lines.push_back("its owner joined the account " + after.account_id());
+  }
+  std::map<std::string, std::pair<std::string, std::string>> rights;
+  for (const v1::Member& member : before.access()) rights[member.owner_id()].first = RightsOf(member);
+  for (const v1::Member& member : after.access()) rights[member.owner_id()].second = RightsOf(member);
+  for (const auto& [owner_id, both] : rights) {
+    if (both.first != both.second)
+      lines.push_back(absl::StrCat(owner_id, both.second.empty() ? " has no rights" : " may ", both.second));
+  }
 }
 
 std::string FlowLine(const v1::Flow& flow) {
@@ -33,6 +71,12 @@ std::string FlowLine(const v1::Flow& flow) {
       return absl::StrCat("received ", items, other(" from "));
     case v1::FLOW_KIND_ADDED:
       return "added " + items;
+    case v1::FLOW_KIND_EXPIRED:
+      return items + " expired";
+    case v1::FLOW_KIND_MOVED_OUT:
+      return "took along " + items;
+    case v1::FLOW_KIND_MOVED_IN:
+      return "brought along " + items;
     default:
       return "removed " + items;
   }
@@ -46,15 +90,18 @@ std::vector<std::string> ChangeLines(const v1::Change& change) {
     lines.push_back(absl::StrCat("resized from ", change.slot_count_before(), " to ",
                                  change.slot_count_after(), " slots"));
   }
-  if (change.deleted()) lines.emplace_back("deleted");
+  if (change.deleted())
+    lines.push_back(change.has_crossing() ? "left for the realm " + change.crossing().to_realm() : "deleted");
+  if (!change.deleted() && change.has_crossing())
+    lines.push_back("arrived from the realm " + change.crossing().from_realm());
+  AddSettingsLines(change.settings_before(), change.settings_after(), lines);
   for (const v1::Flow& flow : change.flows()) lines.push_back(FlowLine(flow));
   for (const v1::SlotChange& slot : change.slots()) {
     lines.push_back(
         absl::StrCat("  slot ", slot.slot(), ": ", Holding(slot.before()), " -> ", Holding(slot.after())));
   }
   for (const v1::MailboxChange& entry : change.mailbox()) {
-    lines.push_back(absl::StrCat("  mailbox: ", entry.before(), " -> ", entry.after(), " ",
-                                 Describe(entry.item_id(), entry.attributes())));
+    lines.push_back(absl::StrCat("  mailbox: ", entry.before(), " -> ", entry.after(), " ", InFull(entry)));
   }
   return lines;
 }
@@ -65,6 +112,9 @@ std::string ShowInventory(const v1::Inventory& inventory) {
   std::string title = absl::StrCat(inventory.inventory_id(), ": version ", inventory.version(), ", ",
                                    inventory.stacks_size(), " of ", inventory.slot_count(), " slots used");
   if (!inventory.owner_id().empty()) absl::StrAppend(&title, ", owned by ", inventory.owner_id());
+  if (!inventory.account_id().empty()) absl::StrAppend(&title, " of the account ", inventory.account_id());
+  if (inventory.equipment()) absl::StrAppend(&title, ", equipment");
+  if (inventory.escrow()) absl::StrAppend(&title, ", an offer's escrow");
   if (inventory.player_writable()) absl::StrAppend(&title, ", player-writable");
   if (!inventory.accepted_tags().empty())
     absl::StrAppend(&title, ", accepts ", absl::StrJoin(inventory.accepted_tags(), " or "));
@@ -72,10 +122,19 @@ std::string ShowInventory(const v1::Inventory& inventory) {
   const auto add = [&table](const std::string& place, const auto& held) {
     table.push_back({place, held.item_id(), absl::StrCat(held.quantity()),
                      absl::StrJoin(Sorted(held.attributes()), ", ", absl::PairFormatter("="))});
+    std::string& details = table.back().back();
+    if (!ItemIdentity(held).is_plain())
+      absl::StrAppend(&details, details.empty() ? "(" : " (", Marks(held), ")");
   };
   for (const v1::Stack& stack : inventory.stacks()) add(absl::StrCat(stack.slot()), stack);
   for (const v1::ItemAmount& entry : inventory.mailbox()) add("mailbox", entry);
-  return Printable(title) + "\n" +
+  std::string settings;
+  for (const v1::SlotTags& tags : inventory.slot_tags())
+    absl::StrAppend(&settings, "slot ", tags.slot(), " accepts ",
+                    Printable(absl::StrJoin(tags.accepted_tags(), " or ")), "\n");
+  for (const v1::Member& member : inventory.access())
+    absl::StrAppend(&settings, Printable(member.owner_id()), " may ", RightsOf(member), "\n");
+  return Printable(title) + "\n" + settings +
          (table.size() == 1 ? "" : FormatTable(std::move(table), OtherColumns::kLeft));
 }
 

@@ -1,25 +1,23 @@
 #include "combat/content/compile.h"
 
+#include <algorithm>
 #include <set>
 
 #include "absl/strings/str_cat.h"
 #include "combat/content/errors.h"
 #include "combat/content/readers.h"
-#include "combat/content/slips.h"
 #include "combat/sim/hash.h"
 #include "common/base/text.h"
+#include "common/yaml/slips.h"
 
 namespace lairkeep::combat {
 namespace {
-
-// gRPC refuses a status over 8 KiB, and percent-encoding can triple a message.
-constexpr size_t kMaxStatusBytes = 2'500;
 
 void ReadFile(content::Context& context, const content::Field& root, CompiledBoss& boss) {
   content::Section file(root);
   boss.boss_id = file.Required("id").Text(kMaxIdBytes);
   boss.name = file.Optional("name").Text(kMaxIdBytes, boss.boss_id);
-  context.definition.wipe_ticks = file.Optional("wipe_after").Ticks(10);
+  context.definition.wipe_ticks = content::ReadTicks(file.Optional("wipe_after"), 10);
   const content::Field phases = file.Optional("phases");
   const content::Field players = file.Optional("players");
   const content::Field auras = file.Optional("auras");
@@ -55,18 +53,26 @@ std::vector<std::string> ItemIdsOf(const Definition& definition) {
   return {ids.begin(), ids.end()};
 }
 
-// A slip of the hand is the cause of whatever errors follow it, so it takes their place.
-void BlameSlip(absl::string_view text, content::Report& report) {
-  const std::optional<content::Slip> slip = content::FindSlip(text);
-  if (!slip || !(slip->certain || report.failed())) return;
-  report = content::Report(/*stored=*/false);
-  report.Error(slip->mark, content::BadSyntax(slip->problem));
+v1::Diagnostic ToMessage(const yaml::Diagnostic& found, absl::string_view file) {
+  v1::Diagnostic diagnostic;
+  diagnostic.set_severity(found.warning ? v1::DIAGNOSTIC_SEVERITY_WARNING : v1::DIAGNOSTIC_SEVERITY_ERROR);
+  diagnostic.set_file(Printable(file));
+  diagnostic.set_line(found.mark.line);
+  diagnostic.set_column(found.mark.column);
+  diagnostic.set_message(found.message);
+  return diagnostic;
+}
+
+yaml::Diagnostic FromMessage(const v1::Diagnostic& diagnostic) {
+  return {{diagnostic.line(), diagnostic.column()},
+          diagnostic.severity() != v1::DIAGNOSTIC_SEVERITY_ERROR,
+          diagnostic.message()};
 }
 
 CompiledBoss Compile(absl::string_view file, absl::string_view text, bool stored) {
   CompiledBoss boss;
   content::Report report(stored);
-  content::Document document;
+  yaml::Document document;
   Parse(text, report, document);
   auto definition = std::make_shared<Definition>();
   content::Context context{report, *definition};
@@ -85,7 +91,8 @@ CompiledBoss Compile(absl::string_view file, absl::string_view text, bool stored
     boss.item_ids = ItemIdsOf(*definition);
     boss.definition = std::move(definition);
   }
-  boss.diagnostics = report.Diagnostics(file);
+  for (const yaml::Diagnostic& found : report.Diagnostics())
+    boss.diagnostics.push_back(ToMessage(found, file));
   return boss;
 }
 
@@ -100,26 +107,14 @@ CompiledBoss CompileStoredBoss(absl::string_view file, absl::string_view text) {
 }
 
 std::string FormatDiagnostic(const v1::Diagnostic& diagnostic) {
-  return absl::StrCat(diagnostic.file(), ":", diagnostic.line(), ":", diagnostic.column(),
-                      diagnostic.severity() == v1::DIAGNOSTIC_SEVERITY_ERROR ? ": error: " : ": warning: ",
-                      diagnostic.message());
+  return FromMessage(diagnostic).Format(diagnostic.file());
 }
 
 absl::Status StatusOf(const CompiledBoss& boss) {
   if (boss.definition != nullptr) return absl::OkStatus();
-  std::string listed;
-  int left_out = 0;
-  for (const v1::Diagnostic& diagnostic : boss.diagnostics) {
-    if (diagnostic.severity() != v1::DIAGNOSTIC_SEVERITY_ERROR) continue;
-    const std::string line = FormatDiagnostic(diagnostic);
-    if (left_out > 0 || listed.size() + line.size() > kMaxStatusBytes) {
-      ++left_out;
-    } else {
-      absl::StrAppend(&listed, listed.empty() ? "" : "\n", line);
-    }
-  }
-  if (left_out > 0) absl::StrAppend(&listed, "\nand ", left_out, " more");
-  return content::InvalidBoss(listed);
+  std::vector<yaml::Diagnostic> found;
+  std::ranges::transform(boss.diagnostics, std::back_inserter(found), FromMessage);
+  return content::InvalidBoss(ListErrors(found, found.empty() ? "" : boss.diagnostics.front().file()));
 }
 
 }  // namespace lairkeep::combat

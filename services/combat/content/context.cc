@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "combat/content/errors.h"
-#include "combat/content/spelling.h"
+#include "combat/content/yaml.h"
 #include "combat/sim/limits.h"
 #include "common/base/text.h"
 

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "combat/content/field.h"
 #include "combat/content/terms.h"
+#include "combat/content/yaml.h"
 #include "combat/sim/definition.h"
 
 namespace lairkeep::combat::content {

@@ -7,18 +7,10 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "combat/content/yaml.h"
 
 namespace lairkeep::combat::content {
 
-std::string BadEncoding(absl::string_view problem);
-std::string BadSyntax(absl::string_view problem);
-std::string OverLimit(absl::string_view what, size_t limit);
-std::string DuplicateKey(absl::string_view key, int first_line);
-std::string UnknownKey(absl::string_view key, absl::string_view parent, std::span<const std::string> known);
-std::string MissingKey(absl::string_view parent, absl::string_view needed);
-std::string BadValue(absl::string_view key, absl::string_view problem);
-// UnknownName("attack", "swnig", {"swing", "quake"})
-std::string UnknownName(absl::string_view what, absl::string_view name, std::span<const std::string> known);
 std::string BadExpression(absl::string_view problem, absl::string_view expression);
 std::string SubtreeCycle(std::span<const std::string> chain);
 

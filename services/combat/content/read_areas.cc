@@ -75,7 +75,7 @@ void ReadChanges(Context& context, Section& section, sim::Area& area) {
   const Field follows = section.Optional("follows");
   const Field blocks_sight = section.Optional("blocks_sight");
   area.seconds = ReadPositiveSeconds(context, seconds, {.here = true});
-  area.every_ticks = every.PositiveTicks(0);
+  area.every_ticks = ReadPositiveTicks(every, 0);
   area.grow_to = grow_to.Positive(kMaxCoordinate, 0);
   area.turn_rate = turn_rate.Number(-kMaxTurnRate, kMaxTurnRate);
   area.speed = speed.Positive(kMaxCoordinate, 0);
@@ -96,7 +96,7 @@ sim::Area ReadArea(Context& context, const std::string& name, const Field& field
   sim::Area area{.name = context.Intern(name), .line = field.mark().line, .outline = ReadOutline(section)};
   area.height = section.Optional("height").Positive(kMaxCoordinate, 0);
   area.yaw = section.Optional("yaw").Number(-360, 360);
-  if (const Field offset = section.Optional("offset"); offset.present()) area.offset = offset.Point();
+  if (const Field offset = section.Optional("offset"); offset.present()) area.offset = ReadPoint(offset);
   ReadChanges(context, section, area);
   area.max_hits = static_cast<int32_t>(section.Optional("max_hits").Integer(1, kMaxCount, 0));
   area.affects = ReadFormula(context, section.Optional("affects"), {.here = true, .measures_from_here = true},

@@ -13,8 +13,8 @@ namespace {
 std::pair<int32_t, int32_t> ReadWindow(Section& section, int32_t length) {
   const Field from = section.Optional("from");
   const Field to = section.Optional("to");
-  const int32_t from_tick = from.Ticks();
-  const int32_t to_tick = to.present() ? to.PositiveTicks() : length;
+  const int32_t from_tick = ReadTicks(from);
+  const int32_t to_tick = to.present() ? ReadPositiveTicks(to) : length;
   if (to_tick > length) to.Reject("is after the end of the attack");
   if (from_tick >= to_tick) from.Reject("must be at least a tick (1/30 s) before the window's end");
   return {from_tick, std::max(to_tick, from_tick + 1)};
@@ -44,7 +44,7 @@ sim::Strike ReadTimedBlast(Context& context, const Field& field, int32_t length)
   Section section(field);
   const int32_t blast = context.blasts.Find(section.Required("blast"));
   const Field at = section.Optional("at");
-  const int32_t tick = at.Ticks();
+  const int32_t tick = ReadTicks(at);
   if (tick >= length) at.Reject("must be before the end of the attack");
   return {.from_tick = tick,
           .to_tick = tick + 1,
@@ -64,7 +64,7 @@ sim::Attack ReadAttack(Context& context, const std::string& name, const Field& f
   Section section(field);
   sim::Attack attack{.name = context.Intern(name)};
   // With no length, windows are not measured against one.
-  attack.ticks = section.Required("seconds").PositiveTicks(kMaxSeconds);
+  attack.ticks = ReadPositiveTicks(section.Required("seconds"), kMaxSeconds);
   attack.animation = context.Intern(section.Optional("animation").Name(name));
   attack.cues = context.ReadCues(section.Optional("cues"));
   attack.tags = context.GiveTags(section.Optional("tags"));
@@ -93,9 +93,9 @@ void DeclareHitBoxes(Context& context, const Field& field) {
 void ReadHitBoxes(Context& context, const Field& field) {
   for (const auto& [name, entry] : field.Table()) {
     Section section(entry);
-    sim::Capsule capsule{.start = section.Required("start").Point()};
+    sim::Capsule capsule{.start = ReadPoint(section.Required("start"))};
     const Field end = section.Optional("end");
-    capsule.end = end.present() ? end.Point() : capsule.start;
+    capsule.end = end.present() ? ReadPoint(end) : capsule.start;
     capsule.radius = section.Required("radius").Positive(kMaxCoordinate);
     const float reach = std::max(Length(capsule.start), Length(capsule.end)) + capsule.radius;
     const Texts label = context.Intern(name);

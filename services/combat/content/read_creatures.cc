@@ -41,7 +41,7 @@ sim::Key ReadKeyType(const std::string& name, const Field& field) {
 
 sim::Interlude ReadInterlude(Context& context, const Field& field, absl::string_view animation) {
   Section section(field, "seconds");
-  const int32_t ticks = section.Required("seconds").Ticks();
+  const int32_t ticks = ReadTicks(section.Required("seconds"));
   return {context.Intern(section.Optional("animation").Name(animation)), ticks};
 }
 
@@ -88,7 +88,7 @@ void ReadCreatures(Context& context, const std::string& boss_name, Section& file
   Section section(boss);
   creatures.push_back(ReadStats(context, boss_name, section));
   context.definition.leash = section.Optional("leash").Positive(kMaxCoordinate, 0);
-  context.definition.helpless_ticks = section.Optional("reset_after").Ticks(10);
+  context.definition.helpless_ticks = ReadTicks(section.Optional("reset_after"), 10);
   ReadTriggers(context, file.Optional("triggers"), /*of_add=*/false, creatures.front());
   for (const auto& [name, entry] : adds.Table()) {
     if (creatures.size() == kMaxCreatures)

@@ -77,7 +77,7 @@ sim::Condition ReadCondition(Context& context, absl::string_view word, Section& 
 void ReadCooldown(Context& context, Section& section, tree::Decorator& decorator) {
   const Field seconds = section.Required("seconds");
   if (IsPlainNumber(seconds) && !seconds.is_map()) {
-    decorator.ticks = seconds.PositiveTicks();
+    decorator.ticks = ReadPositiveTicks(seconds);
   } else {
     decorator.formula = ReadPositiveSeconds(context, seconds, {});
   }
@@ -117,7 +117,7 @@ tree::Decorator ReadSettings(Context& context, const DecoratorWord& word, const 
       ReadCooldown(context, section, decorator);
       break;
     case DecoratorKind::kTimeLimit:
-      decorator.ticks = section.Required("seconds").PositiveTicks();
+      decorator.ticks = ReadPositiveTicks(section.Required("seconds"));
       break;
     case DecoratorKind::kChance:
       decorator.value = section.Required("probability").Number(0, 1, 1);

@@ -61,7 +61,7 @@ void ReadTiming(Context& context, Section& section, const Owner& owner, sim::Eff
   effect.after = ReadSeconds(context, after, owner.vocabulary);
   const Field at = section.Optional("at");
   if (!at.present()) return;
-  effect.at_tick = at.Ticks();
+  effect.at_tick = ReadTicks(at);
   after.Reject(R"(cannot be given with "at")");
   if (owner.ticks == 0) at.Reject(R"(counts only in an attack's own list; elsewhere write "after")");
   if (owner.ticks > 0 && effect.at_tick >= owner.ticks) at.Reject("must be before the end of the attack");

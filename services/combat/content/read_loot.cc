@@ -5,6 +5,7 @@
 #include "combat/content/read_formulas.h"
 #include "combat/content/readers.h"
 #include "common/base/text.h"
+#include "common/loot/read.h"
 
 namespace lairkeep::combat::content {
 namespace {
@@ -27,25 +28,14 @@ sim::Drop ReadDrop(Context& context, const Field& field, bool weighted) {
   Section section(field);
   sim::Drop drop;
   drop.item = ReadLootItem(context, weighted ? section.Optional("item") : section.Required("item"));
-  const Field quantity = section.Optional("quantity");
-  if (const std::vector<Field> bounds = quantity.OneOrMore(2); !bounds.empty()) {
-    drop.min = bounds.front().Integer(1, kMaxLootQuantity, 1);
-    drop.max = bounds.back().Integer(1, kMaxLootQuantity, drop.min);
-    if (drop.max < drop.min) quantity.Reject("must be [least, most], in that order");
-  }
-  if (weighted) drop.weight = section.Required("weight").Positive(kMaxCount);
+  loot::ReadEntry(section, weighted, drop);
   drop.condition = ReadFormula(context, section.Optional("if"), {}, {sim::Type::kBool});
   return drop;
 }
 
 sim::LootTable ReadLootTable(Context& context, Section& section) {
-  sim::LootTable table;
-  for (const Field& drop : section.Optional("guaranteed").List(kMaxListEntries))
-    table.guaranteed.push_back(ReadDrop(context, drop, false));
-  for (const Field& drop : section.Optional("weighted").List(kMaxListEntries))
-    table.weighted.push_back(ReadDrop(context, drop, true));
-  table.rolls = static_cast<int32_t>(section.Optional("rolls").Integer(0, kMaxLootRolls, 1));
-  return table;
+  return loot::ReadTable<sim::Drop>(
+      section, [&](const Field& drop, bool weighted) { return ReadDrop(context, drop, weighted); });
 }
 
 }  // namespace
@@ -55,6 +45,7 @@ void ReadLoot(Context& context, const Field& field) {
   Section section(field);
   loot.each = ReadLootTable(context, section);
   loot.condition = ReadFormula(context, section.Optional("if"), {}, {sim::Type::kBool});
+  loot.exchange_id = section.Optional("exchange").Name();
   Section party(section.Optional("party"));
   loot.party = ReadLootTable(context, party);
 }

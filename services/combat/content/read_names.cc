@@ -44,7 +44,7 @@ void ReadPoints(Context& context, const Field& field) {
     const std::vector<Field> entries = entry.is_list() ? entry.List(kMaxListEntries) : std::vector<Field>();
     sim::NamedPoints named{name, !entries.empty() && entries.front().is_list()};
     for (const Field& point : named.is_list ? entries : std::vector{entry})
-      named.points.push_back(point.Point());
+      named.points.push_back(ReadPoint(point));
     context.definition.points.push_back(std::move(named));
     context.points.Declare(name, entry.mark());
   }

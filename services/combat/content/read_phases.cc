@@ -25,7 +25,7 @@ void ReadPhases(Context& context, const Field& field) {
     const Field health = section.Optional("at_health");
     const Field after = section.Optional("after");
     phase.health = health.Positive(1, 0);
-    phase.after_ticks = after.PositiveTicks(0);
+    phase.after_ticks = ReadPositiveTicks(after, 0);
     phase.damage_scale = section.Optional("damage_scale").Number(0, kMaxScale, 1);
     phase.speed_scale = section.Optional("speed_scale").Number(0, kMaxScale, 1);
     phase.pause = ReadInterlude(context, section.Optional("pause"), name);

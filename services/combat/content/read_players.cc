@@ -28,7 +28,7 @@ void ReadAbility(Context& context, Section& section, const Owner& owner, sim::Ab
 
 void ReadOwnCooldown(Context& context, const Field& field, Texts name, sim::Ability& ability) {
   std::vector<Texts>& cooldowns = context.definition.players.cooldowns;
-  ability.own_cooldown_ticks = field.Ticks();
+  ability.own_cooldown_ticks = ReadTicks(field);
   if (ability.own_cooldown_ticks == 0) return;
   ability.cooldown = static_cast<int32_t>(cooldowns.size());
   cooldowns.push_back(name);
@@ -51,8 +51,8 @@ int32_t ReadPlayerAttack(Context& context, const std::string& name, const Field&
   attack.reach =
       (attack.targets == v1::ATTACK_TARGETS_SELF ? section.Optional("reach") : section.Required("reach"))
           .Number(0, kMaxCoordinate);
-  attack.recovery_ticks = section.Required("recovery").PositiveTicks(kMaxSeconds);
-  attack.chain_ticks = section.Optional("chain_window").Ticks(1);
+  attack.recovery_ticks = ReadPositiveTicks(section.Required("recovery"), kMaxSeconds);
+  attack.chain_ticks = ReadTicks(section.Optional("chain_window"), 1);
   attack.cues = context.ReadCues(section.Optional("cues"));
   ReadAbility(
       context, section,
@@ -70,7 +70,7 @@ sim::Item ReadItem(Context& context, const std::string& name, const Field& field
   item.name = context.Intern(name);
   item.heal = ReadAmount(
       context, field.Peek("do").present() ? section.Optional("heal") : section.Required("heal"), {});
-  item.cooldown_ticks = section.Optional("cooldown").Ticks();
+  item.cooldown_ticks = ReadTicks(section.Optional("cooldown"));
   const std::string targets[] = {"self", "allies"};
   item.on_allies = section.Optional("targets").Choice("kind of target", targets) == 1;
   ReadAbility(context, section, {{}, item.name, {}, context.GiveTags(section.Optional("tags"))}, item);
@@ -82,8 +82,8 @@ sim::Item ReadItem(Context& context, const std::string& name, const Field& field
 void ReadDodge(Context& context, const Field& field) {
   sim::PlayerRules& rules = context.definition.players;
   Section section(field);
-  rules.dodge_ticks = section.Optional("seconds").PositiveTicks(0.5F);
-  rules.dodge_recovery_ticks = section.Optional("recovery").Ticks(0.5F);
+  rules.dodge_ticks = ReadPositiveTicks(section.Optional("seconds"), 0.5F);
+  rules.dodge_recovery_ticks = ReadTicks(section.Optional("recovery"), 0.5F);
   rules.dodge_animation = context.Intern(section.Optional("animation").Name("dodge"));
   ReadAbility(context, section, {{}, rules.dodge_animation}, rules.dodge);
 }

@@ -80,8 +80,8 @@ void ReadSchedule(Section& section, tree::Service& service) {
   const Field interval = section.Optional("interval");
   const Field deviation = section.Optional("deviation");
   const Field on_entry = section.Optional("tick_on_entry");
-  service.interval = interval.PositiveTicks(0);
-  service.deviation = deviation.Ticks();
+  service.interval = ReadPositiveTicks(interval, 0);
+  service.deviation = ReadTicks(deviation);
   service.tick_on_entry = on_entry.Bool(!interval.present());
   if (interval.present()) return;
   deviation.Reject(R"(needs an "interval")");

@@ -24,7 +24,7 @@ std::string ReadMotion(Context& context, const Field& field, sim::Task& task, tr
     task.flies = section.Optional("fly").Bool();
     context.definition.uses.formulas |= task.flies;
   }
-  node.ticks = section.Optional("timeout").PositiveTicks(kDefaultTimeoutSeconds);
+  node.ticks = ReadPositiveTicks(section.Optional("timeout"), kDefaultTimeoutSeconds);
   node.fails_on_time = true;
   task.animation = context.Intern(section.Optional("animation").Name());
   return context.definition.Text(task.animation);
@@ -62,11 +62,11 @@ void ReadWait(Context& context, const Field& field, tree::Node& node) {
   node.kind = tree::NodeKind::kWait;
   const Field seconds = section.Required("seconds");
   if (IsPlainNumber(seconds) && !seconds.is_map()) {
-    node.ticks = seconds.Ticks();
+    node.ticks = ReadTicks(seconds);
   } else {
     node.formula = ReadSeconds(context, seconds, {});
   }
-  node.deviation = section.Optional("deviation").Ticks();
+  node.deviation = ReadTicks(section.Optional("deviation"));
 }
 
 }  // namespace lairkeep::combat::content

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "combat/content/report.h"
+#include "combat/content/yaml.h"
 #include "combat/sim/definition.h"
 
 namespace lairkeep::combat::content {

@@ -69,6 +69,7 @@ class Admission : public std::enable_shared_from_this<Admission> {
       malformed.Update(sim::ValidatePlayer(player));
       if (!malformed.ok()) break;
       if (!player.inventory_id().empty()) readings_.push_back({player.inventory_id(), &player});
+      if (!player.wallet_inventory_id().empty()) readings_.push_back({player.wallet_inventory_id(), &player});
       for (const std::string& id : player.equipment_inventory_ids()) readings_.push_back({id, &player, true});
     }
     if (!party_inventory_id.empty()) readings_.push_back({party_inventory_id});

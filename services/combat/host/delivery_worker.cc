@@ -24,6 +24,8 @@ std::string DescribeDelivery(const std::string& realm, const v1::Delivery& deliv
       absl::StrCat("delivery ", Printable(delivery.delivery_id()), " of realm ", Quoted(realm));
   if (delivery.damaged()) return text;
   absl::StrAppend(&text, " (");
+  if (!delivery.loot().exchange_id().empty())
+    absl::StrAppend(&text, "the exchange ", Quoted(delivery.loot().exchange_id()), ", ");
   for (const v1::LootItem& item : delivery.loot().items())
     absl::StrAppend(&text, item.quantity(), " ", Printable(item.item_id()), ", ");
   return absl::StrCat(text, "from encounter ", Quoted(delivery.encounter_id()), " to inventory ",

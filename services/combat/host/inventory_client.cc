@@ -26,7 +26,7 @@ using AsyncBagStub = class BagStub::async;
 absl::Status RefusalOrUnknown(const absl::Status& status) {
   const bool refusal = absl::IsFailedPrecondition(status) || absl::IsNotFound(status) ||
                        absl::IsInvalidArgument(status) || IsForgotten(status) ||
-                       TokenOf(status) == "LIMIT_REACHED";
+                       TokenOf(status) == "LIMIT_REACHED" || absl::IsAlreadyExists(status);
   if (status.ok() || (refusal && !TokenOf(status).empty())) return status;
   return InventoryUnavailable(absl::StrCat(absl::StatusCodeToString(status.code()), " ", status.message()));
 }
@@ -35,13 +35,18 @@ absl::Status RefusalOrUnknown(const absl::Status& status) {
 // is that of its consumption. Inventory keeps these for good, so their form must never change.
 std::string OnceKeyOf(const v1::Delivery& delivery) {
   if (delivery.kind() == v1::DELIVERY_KIND_REFUND) return "lairkeep/refund/" + delivery.delivery_id();
-  return absl::StrCat("lairkeep/loot/", delivery.encounter_id().size(), "/", delivery.encounter_id(), "/",
+  return absl::StrCat(delivery.kind() == v1::DELIVERY_KIND_LOOT ? "lairkeep/loot/" : "lairkeep/exchange/",
+                      delivery.encounter_id().size(), "/", delivery.encounter_id(), "/",
                       delivery.loot().player_id());
 }
 
 std::string ReasonOf(const v1::Delivery& delivery) {
-  return absl::StrCat(delivery.kind() == v1::DELIVERY_KIND_LOOT ? "loot" : "refund", " from encounter ",
+  return absl::StrCat(delivery.kind() == v1::DELIVERY_KIND_REFUND ? "refund" : "loot", " from encounter ",
                       delivery.encounter_id());
+}
+
+const std::string& PayeeOf(const v1::Delivery& delivery) {
+  return delivery.owner_id().empty() ? delivery.loot().player_id() : delivery.owner_id();
 }
 
 void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transaction) {
@@ -56,14 +61,44 @@ void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transacti
     bags::Operation& add = *transaction.add_operations();
     add.set_kind(bags::OPERATION_KIND_ADD);
     add.set_inventory_id(delivery.loot().inventory_id());
-    add.set_expected_owner_id(delivery.owner_id().empty() ? delivery.loot().player_id()
-                                                          : delivery.owner_id());
+    add.set_expected_owner_id(PayeeOf(delivery));
     add.set_item_id(item.item_id());
     add.set_quantity(item.quantity());
     *add.mutable_attributes() = item.attributes();
     add.set_overflow(bags::OVERFLOW_MAILBOX);
     add.set_skip_conditions(true);
+    add.set_as_given(delivery.kind() == v1::DELIVERY_KIND_REFUND);
+    add.set_instance_id(item.instance_id());
+    add.set_bound_to(item.bound_to());
+    add.set_expires_at(item.expires_at());
   }
+}
+
+// A delivery is stored with the victory, and so has its time.
+bags::RunExchangeRequest ExchangeRequestOf(const std::string& realm, const v1::Delivery& delivery) {
+  const v1::Loot& loot = delivery.loot();
+  bags::RunExchangeRequest request;
+  request.set_realm(realm);
+  request.set_request_id(delivery.inventory_request_id());
+  request.set_once_key(OnceKeyOf(delivery));
+  request.set_reason(ReasonOf(delivery));
+  request.set_omit_inventory(true);
+  request.set_exchange_id(loot.exchange_id());
+  if (!loot.wallet_inventory_id().empty() && loot.wallet_inventory_id() != loot.inventory_id())
+    request.add_inventory_ids(loot.wallet_inventory_id());
+  request.add_inventory_ids(loot.inventory_id());
+  request.set_expected_owner_id(PayeeOf(delivery));
+  request.set_overflow(bags::OVERFLOW_MAILBOX);
+  request.set_judged_at(delivery.create_time());
+  return request;
+}
+
+// A lockout is an answer, and so is a cost that the winner cannot pay, such as a key. Trying again would let
+// it win once the answer had changed.
+bool IsExchangeSettled(const absl::Status& status) {
+  const absl::string_view token = TokenOf(status);
+  return status.ok() || token == "ALREADY_APPLIED" || token == "EXCHANGE_LIMIT_REACHED" ||
+         token == "EXCHANGE_NOT_AVAILABLE" || token == "NOT_ENOUGH_ITEMS";
 }
 
 v1::LootItem TakenBy(const bags::ConsumeItemRequest& request, const bags::ItemAmount& stack) {
@@ -71,6 +106,9 @@ v1::LootItem TakenBy(const bags::ConsumeItemRequest& request, const bags::ItemAm
   item.set_item_id(request.item_id());
   item.set_quantity(request.quantity());
   *item.mutable_attributes() = stack.attributes();
+  item.set_instance_id(stack.instance_id());
+  item.set_bound_to(stack.bound_to());
+  item.set_expires_at(stack.expires_at());
   return item;
 }
 
@@ -128,8 +166,27 @@ class InventoryClient::Transport {
                               });
   }
 
-  absl::StatusOr<bags::BatchTransactResponse> Transact(const bags::BatchTransactRequest& request) {
-    return lairkeep::Call(*stub_, &BagStub::BatchTransact, request, timeout_);
+  // One result for each transaction.
+  std::vector<absl::Status> Transact(const bags::BatchTransactRequest& request) {
+    if (request.transactions().empty()) return {};
+    const auto response = lairkeep::Call(*stub_, &BagStub::BatchTransact, request, timeout_);
+    if (!response.ok() || response->results_size() != request.transactions_size())
+      return std::vector(request.transactions_size(), InventoryUnavailable(response.status().message()));
+    std::vector<absl::Status> results;
+    for (const bags::TransactionResult& result : response->results()) {
+      const absl::Status status(static_cast<absl::StatusCode>(result.code()), result.error());
+      results.push_back(TokenOf(status) == "ALREADY_APPLIED" ? absl::OkStatus() : RefusalOrUnknown(status));
+    }
+    return results;
+  }
+
+  std::future<absl::Status> RunExchange(const bags::RunExchangeRequest& request) {
+    const auto result = std::make_shared<std::promise<absl::Status>>();
+    Start(&AsyncBagStub::RunExchange, request,
+          [result](const absl::Status& status, const bags::RunExchangeResponse&) {
+            result->set_value(IsExchangeSettled(status) ? absl::OkStatus() : status);
+          });
+    return result->get_future();
   }
 
   absl::StatusOr<bags::ListItemsResponse> ListItems(const bags::ListItemsRequest& request,
@@ -285,16 +342,21 @@ std::vector<absl::Status> InventoryClient::Grant(const std::string& realm,
                                                  const std::vector<store::QueuedDelivery>& deliveries) {
   bags::BatchTransactRequest request;
   request.set_realm(realm);
-  for (const store::QueuedDelivery& queued : deliveries) FillGrant(queued, *request.add_transactions());
-  const auto response = transport_->Transact(request);
-  if (!response.ok() || response->results_size() != request.transactions_size()) {
-    return std::vector(deliveries.size(), InventoryUnavailable(response.status().message()));
+  std::vector<std::future<absl::Status>> exchanges;
+  for (const store::QueuedDelivery& queued : deliveries) {
+    if (queued.delivery.kind() == v1::DELIVERY_KIND_EXCHANGE) {
+      exchanges.push_back(transport_->RunExchange(ExchangeRequestOf(realm, queued.delivery)));
+    } else {
+      exchanges.emplace_back();
+      FillGrant(queued, *request.add_transactions());
+    }
   }
+  const std::vector<absl::Status> grants = transport_->Transact(request);
   std::vector<absl::Status> results;
-  for (const bags::TransactionResult& result : response->results()) {
-    const absl::Status status(static_cast<absl::StatusCode>(result.code()), result.error());
-    results.push_back(TokenOf(status) == "ALREADY_APPLIED" ? absl::OkStatus() : RefusalOrUnknown(status));
-  }
+  results.reserve(deliveries.size());
+  size_t next_grant = 0;
+  for (std::future<absl::Status>& exchange : exchanges)
+    results.push_back(exchange.valid() ? exchange.get() : grants[next_grant++]);
   return results;
 }
 

@@ -263,11 +263,18 @@ void Ledger::Absorb() {
   if (!fight_.over() || std::exchange(end_seen_, true)) return;
   Hold();
   const v1::Result result = fight_.Result();
-  for (const v1::Loot& loot : result.loot()) EnqueueDelivery(v1::DELIVERY_KIND_LOOT, OrderedId(), loot);
+  for (const v1::Loot& loot : result.loot()) {
+    v1::Loot items = loot, exchange = loot;
+    items.clear_exchange_id();
+    items.clear_wallet_inventory_id();
+    exchange.clear_items();
+    EnqueueDelivery(v1::DELIVERY_KIND_LOOT, OrderedId(), items);
+    EnqueueDelivery(v1::DELIVERY_KIND_EXCHANGE, OrderedId(), exchange);
+  }
 }
 
 void Ledger::EnqueueDelivery(v1::DeliveryKind kind, std::string delivery_id, const v1::Loot& loot) {
-  if (loot.inventory_id().empty() || loot.items().empty()) return;
+  if (loot.inventory_id().empty() || (loot.items().empty() && loot.exchange_id().empty())) return;
   const std::string& owner_id = loot.player_id().empty() ? fight_.party_owner_id() : loot.player_id();
   // A file may pay those who have left, and so one who has been erased.
   if (IsAnonymousId(owner_id) && loot.inventory_id() == owner_id) return;

@@ -75,6 +75,7 @@ absl::Status Change(postgres::Connection& connection, host::InventoryClient& inv
         LK_RETURN_IF_ERROR(CheckRedirectable(queued));
         v1::Delivery& delivery = queued.delivery;
         delivery.mutable_loot()->set_inventory_id(request.inventory_id());
+        delivery.mutable_loot()->clear_wallet_inventory_id();
         delivery.set_owner_id(owner_id == delivery.loot().player_id() ? "" : owner_id);
         delivery.set_inventory_request_id(OrderedId());
         LK_RETURN_IF_ERROR(store::Readdress(connection, key.realm, delivery));

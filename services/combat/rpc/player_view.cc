@@ -21,7 +21,9 @@ std::string OnlyTheToken(absl::string_view reason) {
 
 void Hide(const std::string& player_id, v1::Encounter& encounter) {
   for (v1::Loot& loot : *encounter.mutable_loot()) {
-    if (loot.player_id() != player_id) loot.clear_inventory_id();
+    if (loot.player_id() == player_id) continue;
+    loot.clear_inventory_id();
+    loot.clear_wallet_inventory_id();
   }
   auto& refusals = *encounter.mutable_refusals();
   const auto of_another = [&](const v1::Refusal& refusal) { return refusal.player_id() != player_id; };

@@ -43,6 +43,7 @@ void Anonymizer::Learn(const v1::Recording& part) {
     if (player_id_.empty() || player.player_id() != player_id_) return;
     joined_ = true;
     NoteId(player.inventory_id());
+    NoteId(player.wallet_inventory_id());
 
     for (const std::string& id : player.equipment_inventory_ids()) NoteId(id);
   };
@@ -59,7 +60,8 @@ bool Anonymizer::ScrubText(const FieldDescriptor& field, bool is_players, std::s
   const bool may_be_party =
       field.name() == "party_inventory_id" || field.full_name() == "lairkeep.combat.v1.Loot.inventory_id";
   const bool is_own_bag =
-      (is_players && field.name() == "inventory_id") || (may_be_party && text == party_inventory_id_);
+      (is_players && (field.name() == "inventory_id" || field.name() == "wallet_inventory_id")) ||
+      (may_be_party && text == party_inventory_id_);
   if (NamesAnActor(field) ? text == player_id_ : is_own_bag) {
     text = anonymous_id_;
     return true;

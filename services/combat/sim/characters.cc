@@ -46,7 +46,7 @@ absl::Status AddPlayer(State& state, const v1::Player& player) {
   added.stride = rules.speed;
   added.stride_tick = state.tick;
   SetStats(state, added.id, player);
-  state.identities.push_back({player.player_id(), player.inventory_id()});
+  state.identities.push_back({player.player_id(), player.inventory_id(), player.wallet_inventory_id()});
   state.player_names.Add(player.player_id(), added.id);
   for (Ai& ai : state.ais) ai.standings.emplace_back();
   return absl::OkStatus();

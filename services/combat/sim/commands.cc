@@ -147,6 +147,8 @@ absl::StatusOr<Outcome> Join(World& world, const v1::Command& command) {
   const bool replaces = state.rules.rejoining_replaces_inventory() || command.replaces_inventory();
   if (id != kNobody && replaces && !newcomer.inventory_id().empty())
     state.identities[PlayerIndex(id)].inventory_id = newcomer.inventory_id();
+  if (id != kNobody && !newcomer.wallet_inventory_id().empty())
+    state.identities[PlayerIndex(id)].wallet_inventory_id = newcomer.wallet_inventory_id();
   if (id == kNobody) {
     if (state.players.size() == kMaxPlayers) return EncounterFull();
     LK_RETURN_IF_ERROR(AddPlayer(state, newcomer));

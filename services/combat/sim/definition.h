@@ -12,6 +12,7 @@
 #include "combat/sim/geometry.h"
 #include "combat/sim/script.h"
 #include "combat/tree/program.h"
+#include "common/loot/table.h"
 
 namespace lairkeep::combat {
 namespace sim {
@@ -209,24 +210,18 @@ struct PlayerRules {
   std::vector<Texts> cooldowns;  // The names of the abilities that have their own.
 };
 
-struct Drop {
+struct Drop : loot::Entry {
   int32_t item = kNone;  // Of Loot::items; kNone for a roll that gives nothing.
-  int64_t min = 1;
-  int64_t max = 1;
-  float weight = 0;
   Formula condition = kNone;
 };
 
-struct LootTable {
-  std::vector<Drop> guaranteed;
-  std::vector<Drop> weighted;
-  int32_t rolls = 0;
-};
+using LootTable = loot::Table<Drop>;
 
 struct Loot {
   std::vector<Texts> items;
   LootTable each;
   LootTable party;
+  std::string exchange_id;    // Run for each who is paid, if not empty.
   Formula condition = kNone;  // Who is paid; unless given, those who are present.
 };
 

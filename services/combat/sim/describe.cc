@@ -121,6 +121,11 @@ void DescribeLoot(const State& state, google::protobuf::RepeatedPtrField<v1::Loo
       share->set_player_id(identity.player_id);
       share->set_inventory_id(identity.inventory_id);
     }
+    if (award.item == kNone) {
+      share->set_exchange_id(state.definition->loot.exchange_id);
+      share->set_wallet_inventory_id(identity.wallet_inventory_id);
+      continue;
+    }
     v1::LootItem& item = *share->add_items();
     item.set_item_id(state.definition->Text(state.definition->loot.items[award.item]));
     item.set_quantity(award.quantity);

@@ -105,7 +105,8 @@ bool Fight::Anonymize(absl::string_view player_id, const std::string& anonymous_
   if (id == kNobody) return owns_party;
   sim::Identity& identity = state_->identities[sim::PlayerIndex(id)];
 
-  identity = {anonymous_id, identity.inventory_id.empty() ? "" : anonymous_id};
+  identity = {anonymous_id, identity.inventory_id.empty() ? "" : anonymous_id,
+              identity.wallet_inventory_id.empty() ? "" : anonymous_id};
   sim::IndexPlayers(*state_);
   return true;
 }

@@ -6,7 +6,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "common/yaml/limits.h"
+
 namespace lairkeep::combat {
+
+using yaml::kMaxAmount;
+using yaml::kMaxCoordinate;
+using yaml::kMaxListEntries;
+using yaml::kMaxNameBytes;
+using yaml::kMaxSeconds;
 
 inline constexpr int kTicksPerSecond = 30;
 
@@ -50,29 +58,21 @@ inline constexpr int64_t kMaxSearchWork = 8'000'000;  // Then a search gives up,
 inline constexpr size_t kMaxInputs = 1'000;
 inline constexpr size_t kMaxCues = 16;
 inline constexpr size_t kMaxReasonBytes = 1'024;
-inline constexpr float kMaxCoordinate = 1e7F;  // Also bounds distances and speeds.
-inline constexpr float kMaxAmount = 1e12F;     // Health, damage and blackboard numbers.
 inline constexpr float kMaxFalloff = 100;
 inline constexpr size_t kMaxStats = 256;  // Of one player.
 inline constexpr size_t kMaxEquipmentInventories = 16;
 
 // A boss file.
-inline constexpr size_t kMaxBossFileBytes = 1 << 20;
-inline constexpr size_t kMaxYamlValues = 100'000;  // With aliases expanded.
-inline constexpr size_t kMaxYamlDepth = 200;
+inline constexpr size_t kMaxBossFileBytes = yaml::kMaxFileBytes;
 inline constexpr size_t kMaxTreeNodes = 2'000;  // In all trees, with subtrees expanded.
 inline constexpr size_t kMaxTreeDepth = 64;
 inline constexpr size_t kMaxAttachments = 8;  // Decorators on one node; services likewise.
 inline constexpr size_t kMaxBlackboardKeys = 64;
-inline constexpr size_t kMaxNameBytes = 64;
 inline constexpr int32_t kMaxCreatures = 64;  // The boss and the kinds of add.
 inline constexpr size_t kMaxHitsPerAttack = 16;
-inline constexpr size_t kMaxListEntries = 256;  // Any other list or table.
-inline constexpr int kMaxSeconds = 86'400;
 inline constexpr int32_t kMaxCount = 1'000'000;  // Of a loop; also a weight or a random roll.
 inline constexpr float kMaxScale = 100;
-inline constexpr int kMaxLootRolls = 16;
-inline constexpr int64_t kMaxLootQuantity = 1'000'000'000;
+
 inline constexpr size_t kMaxLootItems = 64;    // Different items, so that one transaction can grant them.
 inline constexpr size_t kMaxEffects = 10'000;  // With subtrees and aliases expanded.
 inline constexpr size_t kMaxTerms = 100'000;   // Of all expressions, likewise.
@@ -80,6 +80,5 @@ inline constexpr size_t kMaxFormulaBytes = 1'024;
 inline constexpr int32_t kMaxFormulaDepth = 48;  // Counting through the selectors that it names.
 inline constexpr size_t kMaxNames = 8;           // From `let` and `each`, at one place in a list.
 inline constexpr size_t kMaxTags = 64;
-inline constexpr size_t kMaxDiagnostics = 100;
 
 }  // namespace lairkeep::combat

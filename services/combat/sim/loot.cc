@@ -8,17 +8,6 @@
 namespace lairkeep::combat::sim {
 namespace {
 
-const Drop& PickDrop(const std::vector<const Drop*>& drops, tree::Random& random) {
-  double total = 0;
-  for (const Drop* drop : drops) total += drop->weight;
-  double roll = random.Fraction() * total;
-  for (const Drop* drop : drops) {
-    roll -= drop->weight;
-    if (roll < 0) return *drop;
-  }
-  return *drops.back();
-}
-
 // One for each of the loot's items.
 using Quantities = std::array<int64_t, kMaxLootItems>;
 
@@ -35,7 +24,8 @@ Quantities RollTable(const LootTable& table, const Evaluator& evaluator) {
   for (const Drop& drop : table.weighted) {
     if (evaluator.Holds(drop.condition)) weighted.push_back(&drop);
   }
-  for (int32_t roll = 0; roll < table.rolls && !weighted.empty(); ++roll) give(PickDrop(weighted, random));
+  for (int32_t roll = 0; roll < table.rolls && !weighted.empty(); ++roll)
+    give(loot::Pick(weighted, random.Fraction()));
   return quantities;
 }
 
@@ -77,6 +67,7 @@ void RollLoot(World& world) {
     state.party_inventory_id.empty() ? GiveToAWinner(state, party, shares)
                                      : shares.push_back({kNobody, party});
   for (const auto& [winner, quantities] : shares) {
+    if (winner != kNobody && !loot.exchange_id.empty()) state.awards.push_back({winner - 1, kNone, 1});
     for (int32_t item = 0; item < std::ssize(loot.items); ++item) {
       if (quantities[item] > 0) state.awards.push_back({winner - 1, item, quantities[item]});
     }
@@ -85,6 +76,7 @@ void RollLoot(World& world) {
 
 void AnnounceLoot(World& world) {
   for (const Award& award : world.state.awards) {
+    if (award.item == kNone) continue;
     world.Emit({.kind = v1::EVENT_KIND_LOOT,
                 .actor = award.player + 1,
                 .name = world.definition.loot.items[award.item],

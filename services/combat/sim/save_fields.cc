@@ -38,6 +38,7 @@ void Store(const Player& player, const Identity& identity, saved::Player& out) {
   Store(player, *out.mutable_body());
   out.set_player_id(identity.player_id);
   out.set_inventory_id(identity.inventory_id);
+  if (!identity.wallet_inventory_id.empty()) out.set_wallet_inventory_id(identity.wallet_inventory_id);
   out.set_present(player.present);
   out.set_yaw(player.yaw);
   out.set_stride(player.stride);
@@ -53,7 +54,7 @@ void Store(const Player& player, const Identity& identity, saved::Player& out) {
 }
 
 bool Load(const saved::Player& in, Player& player, Identity& identity) {
-  identity = {in.player_id(), in.inventory_id()};
+  identity = {in.player_id(), in.inventory_id(), in.wallet_inventory_id()};
   player.present = in.present();
   player.yaw = in.yaw();
   player.stride = in.stride();

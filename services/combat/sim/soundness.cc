@@ -28,7 +28,7 @@ class Soundness {
     return OfSettings() && OfProgress() && each(state_.obstacles, kMaxObstacles) &&
            state_.identities.size() == state_.players.size() && each(state_.identities, kMaxPlayers) &&
            each(state_.players, kMaxPlayers) && !state_.ais.empty() && each(state_.ais, kMaxAiActors) &&
-           each(state_.awards, (kMaxPlayers + 1) * kMaxLootItems) &&
+           each(state_.awards, (kMaxPlayers + 1) * (kMaxLootItems + 1)) &&
            each(state_.lags, state_.players.size()) && each(state_.refusals, kMaxPlayers * kMaxRefusalCauses);
   }
 
@@ -58,7 +58,8 @@ class Soundness {
 
   static bool Of(const Box& box) { return IsPoint(box.min) && IsPoint(box.max); }
   static bool Of(const Identity& identity) {
-    return IsName(identity.player_id) && IsName(identity.inventory_id);
+    return IsName(identity.player_id) && IsName(identity.inventory_id) &&
+           IsName(identity.wallet_inventory_id);
   }
 
   static bool OfBody(const Body& body) {
@@ -156,7 +157,8 @@ class Soundness {
   }
 
   bool Of(const Award& award) const {
-    return IsIndex(award.player, state_.players, kNone) && IsIndex(award.item, definition_.loot.items) &&
+    return IsIndex(award.player, state_.players, kNone) &&
+           IsIndex(award.item, definition_.loot.items, definition_.loot.exchange_id.empty() ? 0 : kNone) &&
            Within(award.quantity, 1, kMaxCounter);
   }
 

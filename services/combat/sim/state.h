@@ -135,13 +135,14 @@ struct Summons {
 
 struct Award {
   int32_t player = 0;  // kNone for the party.
-  int32_t item = 0;
+  int32_t item = 0;    // kNone for a run of the loot's exchange.
   int64_t quantity = 0;
 };
 
 struct Identity {
   std::string player_id;
   std::string inventory_id;
+  std::string wallet_inventory_id;
 };
 
 // It decides nothing, so it is saved but not hashed.

@@ -101,6 +101,9 @@ absl::Status CheckPlayer(const v1::Player& player) {
     return InvalidField("player_id", absl::StrCat(Quoted(player.player_id()), " is kept for an AI actor"));
   }
   LK_RETURN_IF_ERROR(CheckOptionalId("inventory_id", player.inventory_id()));
+  LK_RETURN_IF_ERROR(CheckOptionalId("wallet_inventory_id", player.wallet_inventory_id()));
+  if (!player.wallet_inventory_id().empty() && player.inventory_id().empty())
+    return InvalidField("wallet_inventory_id", "has no meaning without an inventory_id");
   LK_RETURN_IF_ERROR(CheckOptionalId("class_id", player.class_id()));
   LK_RETURN_IF_ERROR(CheckStats(player));
   LK_RETURN_IF_ERROR(CheckPoint("position", player.position()));

@@ -12,10 +12,13 @@ namespace {
 bool IsWellFormed(const v1::Delivery& delivery) {
   const v1::Loot& loot = delivery.loot();
   const auto is_id = [](const std::string& id) { return CheckId("", id).ok(); };
-  return (delivery.kind() == v1::DELIVERY_KIND_LOOT || delivery.kind() == v1::DELIVERY_KIND_REFUND) &&
+  const bool has_items =
+      delivery.kind() == v1::DELIVERY_KIND_LOOT || delivery.kind() == v1::DELIVERY_KIND_REFUND;
+  return (has_items ? !loot.items().empty()
+                    : delivery.kind() == v1::DELIVERY_KIND_EXCHANGE && is_id(loot.exchange_id())) &&
          is_id(delivery.encounter_id()) && CheckOptionalId("", loot.player_id()).ok() &&
          is_id(loot.inventory_id()) && CheckOptionalId("", delivery.owner_id()).ok() &&
-         !loot.items().empty() && loot.items_size() <= static_cast<int>(kMaxLootItems) &&
+         loot.items_size() <= static_cast<int>(kMaxLootItems) &&
          std::ranges::all_of(loot.items(), [&](const v1::LootItem& item) { return is_id(item.item_id()); });
 }
 

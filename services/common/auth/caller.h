@@ -22,6 +22,7 @@ struct Caller {
   std::string player_id;
   std::string realm;
   absl::Time expires = absl::InfiniteFuture();
+  std::string account_id;  // Empty if its token names none.
 };
 
 }  // namespace lairkeep::auth

@@ -102,18 +102,23 @@ absl::StatusOr<Caller> ReadClaims(const std::string& payload, const ExpectedClai
   LK_ASSIGN_OR_RETURN(player.player_id, IdClaim(claims, "sub"));
   LK_RETURN_IF_ERROR(CheckNotAi(player.player_id));
   LK_ASSIGN_OR_RETURN(player.realm, IdClaim(claims, "realm"));
+  if (claims.contains("account")) {
+    LK_ASSIGN_OR_RETURN(player.account_id, IdClaim(claims, "account"));
+  }
   LK_ASSIGN_OR_RETURN(player.expires, TimeClaim(claims, "exp"));
   LK_RETURN_IF_ERROR(CheckTimes(claims, player.expires, expected.max_lifetime, now));
   return player;
 }
 
 absl::StatusOr<std::string> WriteClaims(const Caller& player, const ExpectedClaims& expected) {
-  LK_RETURN_IF_ERROR(FirstError({CheckId("the player", player.player_id), CheckNotAi(player.player_id),
-                                 CheckId("the realm", player.realm),
-                                 CheckText("the issuer", expected.issuer, kMaxPartyBytes),
-                                 CheckText("the audience", expected.audience, kMaxPartyBytes)}));
+  LK_RETURN_IF_ERROR(
+      FirstError({CheckId("the player", player.player_id), CheckNotAi(player.player_id),
+                  CheckId("the realm", player.realm), CheckOptionalId("the account", player.account_id),
+                  CheckText("the issuer", expected.issuer, kMaxPartyBytes),
+                  CheckText("the audience", expected.audience, kMaxPartyBytes)}));
   json claims = {
       {"sub", player.player_id}, {"realm", player.realm}, {"exp", absl::ToUnixSeconds(player.expires)}};
+  if (!player.account_id.empty()) claims["account"] = player.account_id;
   if (!expected.issuer.empty()) claims["iss"] = expected.issuer;
   if (!expected.audience.empty()) claims["aud"] = expected.audience;
   return claims.dump();

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 
 #include "absl/strings/escaping.h"
@@ -21,6 +22,16 @@ std::string RandomId() {
   // An id that might repeat could make a write pass for a retry, which is worse than stopping.
   if (getentropy(bytes, sizeof bytes) != 0) std::abort();
   return absl::BytesToHexString({bytes, sizeof bytes});
+}
+
+uint64_t RandomBits() {
+  thread_local std::array<uint64_t, 32> words;
+  thread_local size_t left = 0;
+  if (left == 0) {
+    if (getentropy(words.data(), sizeof words) != 0) std::abort();
+    left = words.size();
+  }
+  return words[--left];
 }
 
 std::string OrderedId() {

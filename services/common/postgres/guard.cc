@@ -54,12 +54,14 @@ absl::StatusOr<Guard::Finding> Guard::Judge(const Rows& rows) {
 
 ClockCheck::Verdict Guard::JudgeClock(absl::Time database) {
   MutexLock lock(mutex_);
-  const ClockCheck::Verdict verdict = clock_.Judge(database, ClockCheck::Local::Now());
+  ClockCheck::Verdict verdict = clock_.Judge(database, ClockCheck::Local::Now());
+  if (shift_) verdict.now += shift_();
   if (verdict.jumped() == std::exchange(jumped_, verdict.jumped())) return verdict;
   metrics::DatabaseClockOffset().Set(absl::ToDoubleSeconds(verdict.offset));
   if (verdict.jumped()) {
     LogError(
-        absl::Substitute("the database's clock is $0 $1, so $2 prunes nothing until it is right",
+        absl::Substitute("the database's clock is $0 $1, so $2 prunes nothing, and removes nothing that has "
+                         "expired, until it is right",
                          absl::FormatDuration(absl::Trunc(AbsDuration(verdict.offset), absl::Seconds(1))),
                          verdict.offset > absl::ZeroDuration() ? "ahead" : "behind", schema_));
   } else {

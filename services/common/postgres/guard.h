@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -53,11 +54,15 @@ class Guard {
   // Logs a jump, and sets its metric.
   ClockCheck::Verdict JudgeClock(absl::Time database);
 
+  // Adds what `shift` gives to every time that it judges, so that a test can let days pass. Before any use.
+  void ShiftClock(std::function<absl::Duration()> shift) { shift_ = std::move(shift); }
+
  private:
   const std::string schema_;
   const int64_t known_version_;
   const bool check_storage_;
   const std::string query_;
+  std::function<absl::Duration()> shift_;
 
   Mutex mutex_;
   ClockCheck clock_ ABSL_GUARDED_BY(mutex_){ClockCheck::Local::Now()};

@@ -71,10 +71,16 @@ Role RoleOf(absl::string_view heading, const ColumnChoices& choices, absl::strin
       {kTags, "(item|gameplay)?tags"},
       {kRetired, "b?(is)?retired"},
       {kIndex, "itemindex"},
-      {kMaxHeld, "maxheld"}};
+      {kMaxHeld, "maxheld"},
+      {kUnique, "(rules)?b?(is)?unique"},
+      {kBind, "(rules)?bind"},
+      {kBindToAccount, "(rules)?b?bindtoaccount"},
+      {kLifetime, "(rules)?lifetimeseconds"}};
   const bool stack_is_settled = choices.no_stack || !choices.stack.empty();
   for (const auto& [role, pattern] : kUsual) {
-    if (!(role == kMaxStack && stack_is_settled) && RE2::FullMatch(word, pattern)) return role;
+    if ((role == kMaxStack && stack_is_settled) || !RE2::FullMatch(word, pattern)) continue;
+    const bool plain_rule = role >= kUnique && parent.empty() && !absl::StartsWith(word, "rules");
+    return plain_rule && choices.is_property && choices.is_property(heading) ? kProperty : role;
   }
   return kProperty;
 }

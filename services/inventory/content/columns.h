@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,22 @@
 
 namespace lairkeep::inventory {
 
-enum Role { kId, kName, kMaxStack, kStackable, kIndex, kTags, kRetired, kMaxHeld, kProperty, kUnnamed };
+enum Role {
+  kId,
+  kName,
+  kMaxStack,
+  kStackable,
+  kIndex,
+  kTags,
+  kRetired,
+  kMaxHeld,
+  kUnique,
+  kBind,
+  kBindToAccount,
+  kLifetime,
+  kProperty,
+  kUnnamed
+};
 using RoleSet = std::bitset<kProperty>;
 
 // The headings that the user named. Where one is empty, the usual headings are looked for.
@@ -20,6 +36,9 @@ struct ColumnChoices {
   std::string name;
   std::string stack;
   bool no_stack = false;
+  // Asked about a heading that is the plain name of a rule, such as "Unique". If it says so, the column is a
+  // property instead. "Rules.Unique" is always the rule.
+  std::function<bool(absl::string_view heading)> is_property;
 };
 
 // What a heading says by itself, whatever its case, spacing and punctuation. A struct's member is chosen

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "common/base/errors.h"
 #include "common/base/text.h"
 
@@ -10,6 +11,9 @@ namespace lairkeep::inventory {
 namespace {
 
 using FieldList = std::vector<const google::protobuf::FieldDescriptor*>;
+
+// A field of ItemRules is known by its number plus this.
+constexpr int kFirstRuleField = 1'000;
 
 absl::Status NotPatchable(const std::string& name) {
   std::string choices;
@@ -27,6 +31,7 @@ bool IsCleared(const google::protobuf::FieldDescriptor& field, const v1::Item& b
   switch (field.number()) {
     case v1::Item::kIndexFieldNumber:
       return before.has_index() && !after.has_index() && after.index() == 0;
+    case v1::Item::kRulesFieldNumber:
     case v1::Item::kHasIndexFieldNumber:
       return false;
     case v1::Item::kMaxStackFieldNumber:
@@ -46,6 +51,13 @@ bool IsCleared(const google::protobuf::FieldDescriptor& field, const v1::Item& b
 absl::StatusOr<ItemFields> ParseItemFields(const FieldNames& names) {
   ItemFields fields;
   for (const std::string& name : names) {
+    absl::string_view rule = name;
+    if (const auto* field = absl::ConsumePrefix(&rule, "rules.")
+                                ? v1::ItemRules::descriptor()->FindFieldByName(std::string(rule))
+                                : nullptr) {
+      fields.insert(kFirstRuleField + field->number());
+      continue;
+    }
     const auto* field = v1::Item::descriptor()->FindFieldByName(name);
     if (field == nullptr || field->number() == v1::Item::kItemIdFieldNumber) return NotPatchable(name);
     fields.insert(field->number());
@@ -56,8 +68,16 @@ absl::StatusOr<ItemFields> ParseItemFields(const FieldNames& names) {
 }
 
 v1::Item Patched(v1::Item existing, v1::Item given, const ItemFields& fields) {
-  FieldList list;
-  for (const int number : fields) list.push_back(v1::Item::descriptor()->FindFieldByNumber(number));
+  FieldList list, rules;
+  for (const int number : fields) {
+    if (number < kFirstRuleField) {
+      list.push_back(v1::Item::descriptor()->FindFieldByNumber(number));
+    } else if (!fields.contains(v1::Item::kRulesFieldNumber)) {
+      rules.push_back(v1::ItemRules::descriptor()->FindFieldByNumber(number - kFirstRuleField));
+    }
+  }
+  if (!rules.empty())
+    v1::ItemRules::GetReflection()->SwapFields(existing.mutable_rules(), given.mutable_rules(), rules);
   v1::Item::GetReflection()->SwapFields(&existing, &given, list);
   return existing;
 }
@@ -67,6 +87,12 @@ std::vector<std::string> FieldsCleared(const v1::Item& before, const v1::Item& a
   for (int i = 0; i < v1::Item::descriptor()->field_count(); ++i) {
     const auto& field = *v1::Item::descriptor()->field(i);
     if (IsCleared(field, before, after)) names.emplace_back(field.name());
+  }
+  const google::protobuf::Reflection& reflection = *v1::ItemRules::GetReflection();
+  for (int i = 0; i < v1::ItemRules::descriptor()->field_count(); ++i) {
+    const auto* rule = v1::ItemRules::descriptor()->field(i);
+    if (reflection.HasField(before.rules(), rule) && !reflection.HasField(after.rules(), rule))
+      names.push_back(absl::StrCat("rules.", rule->name()));
   }
   return names;
 }

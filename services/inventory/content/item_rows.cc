@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -17,6 +18,31 @@ absl::Status AtCell(const absl::Status& status, int line, absl::string_view head
   if (status.ok()) return status;
   return BadLine(line, absl::StrCat(Printable(heading), heading.empty() ? "" : " ", Quoted(cell), " ",
                                     status.message()));
+}
+
+// BIND_ON_EQUIP, OnEquip, EItemBind::OnEquip, "on equip".
+absl::StatusOr<v1::Bind> ReadBind(absl::string_view cell) {
+  std::string word = PropertyKey(cell.substr(cell.rfind(':') + 1));
+  std::erase(word, '-');
+  const absl::string_view when = absl::StripPrefix(absl::StripPrefix(word, "bind"), "on");
+  if (when == "pickup") return v1::BIND_ON_PICK_UP;
+  if (when == "equip") return v1::BIND_ON_EQUIP;
+  if (when == "none" || when == "never" || when == "unspecified") return v1::BIND_UNSPECIFIED;
+  return absl::InvalidArgumentError("is not one of: BIND_ON_PICK_UP, BIND_ON_EQUIP, None");
+}
+
+absl::Status ReadRule(Role role, absl::string_view cell, Comma comma, v1::ItemRules& rules) {
+  if (role == kBind) {
+    LK_ASSIGN_OR_RETURN(const v1::Bind bind, ReadBind(cell));
+    rules.set_bind(bind);
+  } else if (role == kLifetime) {
+    LK_ASSIGN_OR_RETURN(const int64_t seconds, ReadWholeNumber(cell, comma, kMaxLifetimeSeconds));
+    rules.set_lifetime_seconds(seconds);
+  } else {
+    LK_ASSIGN_OR_RETURN(const bool flag, ReadFlag(cell));
+    role == kUnique ? rules.set_unique(flag) : rules.set_bind_to_account(flag);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -57,6 +83,8 @@ absl::Status ItemRows::ReadCell(Role role, const std::string& heading, absl::str
   } else if (role == kTags) {
     LK_ASSIGN_OR_RETURN(std::vector<std::string> tags, ReadTags(cell));
     for (std::string& tag : tags) item.add_tags(std::move(tag));
+  } else if (role >= kUnique && role < kProperty) {
+    return ReadRule(role, cell, comma_, *item.mutable_rules());
   } else if (role == kProperty) {
     LK_ASSIGN_OR_RETURN(std::string text, ReadProperty(cell, comma_));
     if (!text.empty()) (*item.mutable_properties())[heading] = std::move(text);
@@ -129,7 +157,9 @@ absl::Status ItemRows::SettleStack(FileItem& row) {
                    "the column " + Quoted(columns_->like_stack) +
                        " may be the stack size; say so with --stack-column, or give --no-stack-column");
   }
-  if (row.item.max_stack() == 0) row.item.set_max_stack(options_.default_stack);
+  if (row.item.max_stack() == 0)
+    row.item.set_max_stack(row.item.rules().unique() ? 1 : options_.default_stack);
+  if (row.item.rules().unique()) row.given.set(kMaxStack);
   if (stackable_) row.given.set(kMaxStack);
   if (stackable_ == false) row.item.set_max_stack(1);
   if (row.item.max_stack() != 0) return absl::OkStatus();

@@ -41,11 +41,21 @@ absl::Status CheckReferences(const v1::Item& item, const Catalog& catalog, const
   return absl::OkStatus();
 }
 
+absl::Status CheckRules(const v1::Item& item, const v1::Item* existing) {
+  const v1::ItemRules& rules = item.rules();
+  if (existing != nullptr && existing->rules().unique() && !rules.unique())
+    return InvalidField("rules.unique", "cannot be taken off again, because items of this kind have ids");
+  if (rules.unique() && item.max_stack() > 1)
+    return InvalidField("max_stack", "must be 1 for a unique item; stacks that are held already stay whole");
+  return absl::OkStatus();
+}
+
 // Checks an item as it would be stored. `existing` may be null.
 absl::Status CheckResult(const v1::Item& item, const v1::Item* existing, const Catalog& catalog,
                          const Positions& positions, const CustomConditions& custom) {
   LK_RETURN_IF_ERROR(CheckItemSize(item));
   LK_RETURN_IF_ERROR(CheckConditionFields(item, existing));
+  LK_RETURN_IF_ERROR(CheckRules(item, existing));
   return CheckReferences(item, catalog, positions, custom);
 }
 
@@ -85,6 +95,10 @@ absl::Status ValidateItem(const v1::Item& item) {
   LK_RETURN_IF_ERROR(CheckRange("index", item.index(), 0, INT32_MAX));
   LK_RETURN_IF_ERROR(CheckRange("max_stack", item.max_stack(), 0, kMaxQuantity));
   LK_RETURN_IF_ERROR(CheckRange("max_held", item.max_held(), 0, kMaxQuantity));
+  LK_RETURN_IF_ERROR(
+      CheckRange("rules.lifetime_seconds", item.rules().lifetime_seconds(), 0, kMaxLifetimeSeconds));
+  if (!v1::Bind_IsValid(item.rules().bind()))
+    return InvalidField("rules.bind", absl::StrCat("has the unknown value ", item.rules().bind()));
   LK_RETURN_IF_ERROR(CheckTags("tags", item.tags()));
   LK_RETURN_IF_ERROR(CheckMap("properties", item.properties(), kMaxItemBytes));
   LK_RETURN_IF_ERROR(CheckCount("conditions", item.conditions_size(), kMaxConditions));
@@ -98,6 +112,7 @@ void Normalize(v1::Item& item, const v1::Item* existing) {
   if (existing != nullptr) item.set_item_id(existing->item_id());
   if (item.max_stack() == 0) item.set_max_stack(1);
   if (item.index() != 0) item.set_has_index(true);
+  if (item.rules().ByteSizeLong() == 0) item.clear_rules();
 }
 
 absl::StatusOr<CatalogUpdate> PlanUpdate(const Catalog& catalog, const Items& items, bool only_new,

@@ -16,9 +16,10 @@ constexpr int kDeafSpeedUp = 4;
 // Bounds a reply, in which each watch may have a whole inventory.
 constexpr size_t kWatchesPerQuery = 128;
 
-void InGroups(std::vector<Watch*>& watches, absl::FunctionRef<void(absl::Span<Watch* const>)> serve) {
+template <typename Kind, typename Serve>
+void InGroups(std::vector<Kind*>& watches, Serve serve) {
   std::stable_sort(watches.begin(), watches.end(),
-                   [](const Watch* a, const Watch* b) { return a->realm < b->realm; });
+                   [](const Kind* a, const Kind* b) { return a->realm < b->realm; });
   for (size_t first = 0, end = 0; first < watches.size(); first = end) {
     while (end < watches.size() && end - first < kWatchesPerQuery &&
            watches[end]->realm == watches[first]->realm)
@@ -42,7 +43,7 @@ Feed::Feed(const postgres::Database& database, const FeedOptions& options)
         if (hints.ok()) Look(*hints);
       }) {}
 
-void Feed::Add(const std::shared_ptr<Watch>& watch) {
+void Feed::Add(const std::shared_ptr<Watcher>& watch) {
   absl::Status refusal;
   {
     MutexLock lock(mutex_);
@@ -52,23 +53,40 @@ void Feed::Add(const std::shared_ptr<Watch>& watch) {
       refusal = Overloaded("watches", options_.max_watches);
     } else {
       ++count_;
-      watches_[HintFor(watch->realm, watch->inventory_id)].insert(watch);
+      watches_[watch->hints[0]].insert(watch);
       due_.insert(watch);
     }
   }
   refusal.ok() ? thread_.Wake() : watch->Close(refusal);
 }
 
-void Feed::Remove(const std::shared_ptr<Watch>& watch) {
+bool Feed::Unfile(const std::shared_ptr<Watcher>& watch) {
+  bool was_filed = false;
+  for (const Hint hint : watch->hints) {
+    const auto found = watches_.find(hint);
+    if (found == watches_.end()) continue;
+    was_filed |= found->second.erase(watch) > 0;
+    if (found->second.empty()) watches_.erase(found);
+  }
+  return was_filed;
+}
+
+void Feed::Remove(const std::shared_ptr<Watcher>& watch) {
   MutexLock lock(mutex_);
-  const auto found = watches_.find(HintFor(watch->realm, watch->inventory_id));
-  if (found == watches_.end()) return;
-  count_ -= found->second.erase(watch);
-  if (found->second.empty()) watches_.erase(found);
+  if (Unfile(watch)) --count_;
   due_.erase(watch);
 }
 
-void Feed::Resume(const std::shared_ptr<Watch>& watch) {
+void Feed::Refile(const std::shared_ptr<Watcher>& watch, std::vector<Hint> hints) {
+  MutexLock lock(mutex_);
+  if (hints == watch->hints || !Unfile(watch)) return;
+  watch->hints = std::move(hints);
+  for (const Hint hint : watch->hints) watches_[hint].insert(watch);
+  // A hint may have come before it was listened for.
+  watch->wants_more = true;
+}
+
+void Feed::Resume(const std::shared_ptr<Watcher>& watch) {
   {
     MutexLock lock(mutex_);
     due_.insert(watch);
@@ -76,10 +94,12 @@ void Feed::Resume(const std::shared_ptr<Watch>& watch) {
   thread_.Wake();
 }
 
-void Feed::Changed(const std::string& realm, const std::vector<absl::string_view>& inventory_ids) {
+void Feed::Changed(const std::string& realm, const std::vector<absl::string_view>& inventory_ids,
+                   const std::vector<std::string>& owner_ids) {
   std::vector<Hint> hints;
   hints.reserve(inventory_ids.size());
   for (const absl::string_view id : inventory_ids) hints.push_back(HintFor(realm, id));
+  for (const std::string& id : owner_ids) hints.push_back(HintForOwner(realm, id));
   Look(hints);
   hints_.Announce(hints);
 }
@@ -119,6 +139,7 @@ std::pair<Feed::Watches, Feed::Watches> Feed::TakeDue(bool& draining) {
     for (const auto& [hint, watches] : watches_) {
       if (!draining && hint % kPollSlices != poll_slice_) continue;
       for (const auto& watch : watches) {
+        if (watch->hints[0] != hint) continue;
         const bool followed = std::exchange(watch->followed, false);
         if ((draining || !followed) && !due_.contains(watch)) polled.push_back(watch);
       }
@@ -133,12 +154,17 @@ void Feed::Round() {
   bool draining = false;
   const auto [hinted, polled] = TakeDue(draining);
   std::vector<Watch*> under_way, rest;
+  std::vector<OwnerWatch*> of_owners;
   for (const Watches* due : {&hinted, &polled}) {
     for (const auto& watch : *due) {
       watch->wants_more = false;
       if (draining && !watch->closed) watch->Close(ShuttingDown());
-      if (watch->closed || !watch->sink->HasRoom()) continue;
-      (due == &hinted && watch->changed_micros != 0 ? under_way : rest).push_back(watch.get());
+      if (watch->closed || !watch->HasRoom()) continue;
+      if (auto* of_one = dynamic_cast<Watch*>(watch.get())) {
+        (due == &hinted && of_one->changed_micros != 0 ? under_way : rest).push_back(of_one);
+      } else {
+        of_owners.push_back(&dynamic_cast<OwnerWatch&>(*watch));
+      }
     }
   }
   InGroups(under_way, [&](absl::Span<Watch* const> group) {
@@ -147,19 +173,23 @@ void Feed::Round() {
     if (left.ok()) rest.insert(rest.end(), left->begin(), left->end());
   });
   InGroups(rest, [this](absl::Span<Watch* const> group) { Serve(group); });
+  InGroups(of_owners, [this](absl::Span<OwnerWatch* const> group) { Serve(group); });
   for (const Watches* due : {&hinted, &polled}) {
     for (const auto& watch : *due) {
+      if (const auto* of_owner = dynamic_cast<OwnerWatch*>(watch.get()))
+        Refile(watch, of_owner->WantedHints());
       if (watch->wants_more) Resume(watch);
     }
   }
 }
 
 // A watch that is under way outlasts an outage: the poll comes back to it. One that has had nothing is told.
-void Feed::Serve(absl::Span<Watch* const> watches) {
+template <typename Kind>
+void Feed::Serve(absl::Span<Kind* const> watches) {
   const absl::Status status = CatchUp(connection_, watches, options_.heartbeat);
   if (status.ok() || absl::IsAborted(status)) return;
-  for (Watch* watch : watches) {
-    if (watch->created_micros == 0 || !absl::IsUnavailable(status)) watch->Close(status);
+  for (Kind* watch : watches) {
+    if (!watch->started() || !absl::IsUnavailable(status)) watch->Close(status);
   }
 }
 

@@ -9,15 +9,16 @@ namespace lairkeep::inventory {
 namespace {
 
 // For each watch that has an inventory: one row for each of its next changes, up to about 32 KiB, or one row
-// with none. The first also has the state, unless its change is plainly the one after the cursor. One
-// statement sees one moment, so pruning cannot slip between the two. A watch that is up to date costs one
-// index lookup.
+// with none. The first also has the state, unless its change is plainly the one after the cursor and no
+// rights need checking. One statement sees one moment, so pruning cannot slip between the two. A watch that
+// is up to date costs one index lookup.
 constexpr Statement kCatchUp{R"sql(
   SELECT t.n, i.version, i.created_micros, i.deleted, h.version, h.at_micros, h.change,
-         CASE WHEN i.version <> t.after AND (h.version IS NULL OR (h.place = 1 AND h.version - 1 <> t.after)) THEN i.state END,
-         i.owner_id, i.changed_micros, i.erased_version
-  FROM unnest($2::text[], $3::bigint[]) WITH ORDINALITY t(id, after, n)
-  JOIN LATERAL (SELECT version, created_micros, changed_micros, deleted, state, owner_id, erased_version
+         CASE WHEN coalesce(h.place, 1) = 1 AND (t.checks > 1 OR (i.version <> t.after AND (t.checks > 0 OR h.version - 1 IS DISTINCT FROM t.after)))
+              THEN i.state END,
+         i.changed_micros, i.erased_version
+  FROM unnest($2::text[], $3::bigint[], $4::bigint[]) WITH ORDINALITY t(id, after, checks, n)
+  JOIN LATERAL (SELECT version, created_micros, changed_micros, deleted, state, erased_version
                 FROM inventory.inventories WHERE realm = $1::text AND id = t.id AND NOT closed LIMIT 1) i ON true
   LEFT JOIN LATERAL (
     SELECT version, at_micros, change, place FROM (
@@ -38,7 +39,7 @@ enum Column {
   kChangeTime,
   kChange,
   kState,
-  kOwner,
+
   kChanged,
   kErasedVersion
 };
@@ -53,12 +54,15 @@ constexpr Statement kFollow{R"sql(
 
 absl::StatusOr<Rows> RunFor(Connection& connection, const Statement& statement,
                             absl::Span<Watch* const> watches) {
-  Array ids = Array::OfText(), cursors = Array::OfBigint();
+  Array ids = Array::OfText(), cursors = Array::OfBigint(), checks = Array::OfBigint();
   for (const Watch* watch : watches) {
     ids.Add(watch->inventory_id);
     cursors.Add(watch->version);
+    // A player's rights are checked at first, and then whenever the inventory has changed.
+    checks.Add(int64_t{!watch->player ? 0 : watch->started() ? 1 : 2});
   }
-  return connection.Run(statement, {watches[0]->realm, ids, cursors});
+  if (&statement == &kFollow) return connection.Run(statement, {watches[0]->realm, ids, cursors});
+  return connection.Run(statement, {watches[0]->realm, ids, cursors, checks});
 }
 
 void SendAt(Watch& watch, v1::WatchKind kind, int64_t version, v1::WatchInventoryResponse message) {
@@ -74,7 +78,7 @@ bool SendIfNext(Watch& watch, const Row& row) {
   v1::WatchInventoryResponse message;
   if (row.Int(1) != watch.version + 1 || row.Int(2) != watch.changed_micros || row.IsNull(4) ||
       !DecodeChange(row, 3, watch.inventory_id, *message.mutable_change()).ok() ||
-      message.change().deleted()) {
+      message.change().deleted() || (watch.player && message.change().has_settings_after())) {
     return false;
   }
   watch.changed_micros = row.Int(3);
@@ -83,12 +87,14 @@ bool SendIfNext(Watch& watch, const Row& row) {
 }
 
 absl::Status Missing(const Watch& watch) {
-  return watch.created_micros == 0 ? InventoryNotFound(watch.inventory_id)
-                                   : InventoryDeleted(watch.inventory_id);
+  return watch.started() ? InventoryDeleted(watch.inventory_id) : InventoryNotFound(watch.inventory_id);
 }
 
 absl::Status SendRow(Watch& watch, const Row& row, absl::Duration heartbeat) {
-  if (!watch.owner_id.empty() && watch.owner_id != row.Text(kOwner)) return Missing(watch);
+  v1::Inventory state;
+  if (!row.IsNull(kState)) LK_RETURN_IF_ERROR(Decode(row, kState, "inventory", watch.inventory_id, state));
+  if (!row.IsNull(kState) && !May(OrNull(watch.player), state, v1::RIGHT_VIEW))
+    return state.deleted() ? Missing(watch) : InventoryNotFound(watch.inventory_id);
   if (watch.created_micros == 0) watch.created_micros = row.Int(kCreated);
   if (watch.created_micros != row.Int(kCreated)) return InventoryDeleted(watch.inventory_id);
   if (watch.version != 0 && watch.version <= row.Int(kErasedVersion))
@@ -98,14 +104,16 @@ absl::Status SendRow(Watch& watch, const Row& row, absl::Duration heartbeat) {
     // A snapshot for an earlier row has included it.
     if (row.Int(kChangeVersion) <= watch.version) return absl::OkStatus();
     LK_RETURN_IF_ERROR(DecodeChange(row, kChangeTime, watch.inventory_id, *message.mutable_change()));
-    if (VersionBefore(message.change()) != watch.version) message.clear_change();
+    if (VersionBefore(message.change()) != watch.version ||
+        (watch.player && !IsShownToPlayers(message.change(), state)))
+      message.clear_change();
   }
   if (message.has_change()) {
     SendAt(watch, v1::WATCH_KIND_CHANGE, row.Int(kChangeVersion), std::move(message));
   } else if (row.Bool(kDeleted)) {
     return InventoryDeleted(watch.inventory_id);
-  } else if (!row.IsNull(kState)) {
-    LK_RETURN_IF_ERROR(Decode(row, kState, "inventory", watch.inventory_id, *message.mutable_inventory()));
+  } else if (!row.IsNull(kState) && state.version() != watch.version) {
+    *message.mutable_inventory() = std::move(state);
     SendAt(watch, v1::WATCH_KIND_SNAPSHOT, row.Int(kVersion), std::move(message));
   } else if (!row.IsNull(kChangeVersion)) {
     // The cursor is the last of some skipped versions, so the state was left out. The next round brings it.

@@ -9,43 +9,25 @@
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
+#include "inventory/feed/watcher.h"
 #include "inventory/store/records.h"
 #include "lairkeep/inventory/v1/inventory_service.pb.h"
 
 namespace lairkeep::inventory {
 
-// Where a watch's messages go. No method may block.
-class WatchSink {
- public:
-  virtual ~WatchSink() = default;
-  // After a false, the sink's owner calls Feed::Resume once there is room again.
-  virtual bool HasRoom() = 0;
-  virtual void Send(v1::WatchInventoryResponse message) = 0;
-  virtual void Close(v1::WatchInventoryResponse last, const absl::Status& status) = 0;
-};
+struct Watch final : Watcher {
+  bool HasRoom() override { return sink->HasRoom(); }
+  void Close(const absl::Status& reason) override;
+  bool started() const override { return created_micros != 0; }
 
-// The realm, id, sink and owner never change. The rest belongs to the feed's thread.
-struct Watch {
-  std::string realm;
   std::string inventory_id;
-  std::unique_ptr<WatchSink> sink;
+  std::unique_ptr<Sink<v1::WatchInventoryResponse>> sink;
   // What the watcher has; 0 for nothing.
   int64_t version = 0;
-  // If set, an inventory with another owner looks exactly like a missing one.
-  std::string owner_id;
-
   // Tells the inventory from a later one that took its id after an erasure. 0 until it has been found.
   int64_t created_micros = 0;
   // The time of `version`, which the next change names as its predecessor. 0 until it is known.
   int64_t changed_micros = 0;
-  // Follow has brought it up to date since the last poll, which therefore passes it over.
-  bool followed = false;
-  absl::Time last_sent = absl::InfinitePast();
-  // After CatchUp: it is still behind.
-  bool wants_more = false;
-  bool closed = false;
-
-  void Close(const absl::Status& reason);
 };
 
 // Sends each watch, all of one realm, a bounded amount of what it lacks: changes, or a snapshot if they are

@@ -4,20 +4,28 @@
 #include "common/base/text.h"
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/requests.h"
-#include "inventory/store/put_items.h"
+#include "inventory/store/put_content.h"
 
 namespace lairkeep::inventory {
 
-absl::Status Handlers::PutItems(const CallPtr& call, const v1::PutItemsRequest& request,
-                                v1::PutItemsResponse& response) {
+namespace {
+
+template <typename Request>
+absl::Status CheckPut(const ServerCall& call, const Request& request, absl::string_view what) {
   LK_RETURN_IF_ERROR(CheckRequestIdAndReason(request.request_id(), request.reason()));
   LK_RETURN_IF_ERROR(CheckRange("expected_version", request.expected_version(), 0));
-  if (call->realm != RealmOrDefault("")) {
-    return InvalidField("realm",
-                        absl::StrCat("is ", Quoted(call->realm),
-                                     ", but all realms share the catalogue, so this would change every "
-                                     "one of them; leave it empty, or use another deployment"));
-  }
+  if (call.realm == RealmOrDefault("")) return absl::OkStatus();
+  return InvalidField(
+      "realm",
+      absl::StrCat("is ", Quoted(call.realm), ", but all realms share ", what,
+                   ", so this would change every one of them; leave it empty, or use another deployment"));
+}
+
+}  // namespace
+
+absl::Status Handlers::PutItems(const CallPtr& call, const v1::PutItemsRequest& request,
+                                v1::PutItemsResponse& response) {
+  LK_RETURN_IF_ERROR(CheckPut(*call, request, "the catalogue"));
   return FinishOnWorker(
       call, parts_.admin, [=, this, &request, &response](Connection& connection) -> absl::Status {
         LK_ASSIGN_OR_RETURN(response,
@@ -26,7 +34,19 @@ absl::Status Handlers::PutItems(const CallPtr& call, const v1::PutItemsRequest& 
       });
 }
 
+absl::Status Handlers::PutEconomy(const CallPtr& call, const v1::PutEconomyRequest& request,
+                                  v1::PutEconomyResponse& response) {
+  LK_RETURN_IF_ERROR(CheckPut(*call, request, "the economy"));
+  if (request.text().empty()) return InvalidField("text", "is required");
+  return FinishOnWorker(call, parts_.admin,
+                        [this, &request, &response](Connection& connection) -> absl::Status {
+                          LK_ASSIGN_OR_RETURN(response, StoreEconomy(connection, parts_.catalog, request));
+                          return absl::OkStatus();
+                        });
+}
+
 void Handlers::AddAdminCalls(Dispatcher& dispatcher) {
+  dispatcher.Add(this, &Handlers::PutEconomy);
   dispatcher.Add(this, &Handlers::PutItems);
   dispatcher.Add(this, &Handlers::EraseOwner);
 }

@@ -19,6 +19,7 @@ class Handlers final {
     Writer& writer;
     postgres::Workers& readers;
     postgres::Workers& admin;
+    postgres::Workers& movers;
   };
 
   explicit Handlers(const Parts& parts) : parts_(parts) {}
@@ -26,6 +27,7 @@ class Handlers final {
   void AddRoutes(Dispatcher& dispatcher) {
     AddWrites(dispatcher);
     AddReads(dispatcher);
+    AddEconomyReads(dispatcher);
     AddAdminCalls(dispatcher);
     AddWatch(dispatcher);
   }
@@ -36,6 +38,10 @@ class Handlers final {
   absl::Status Submit(const CallPtr& call, const Request& request, Response& response);
   absl::Status BatchTransact(const CallPtr& call, const v1::BatchTransactRequest& request,
                              v1::BatchTransactResponse& response);
+  absl::Status ImportOwners(const CallPtr& call, const v1::ImportOwnersRequest& request,
+                            v1::ImportOwnersResponse& response);
+  absl::Status MoveOwner(const CallPtr& call, const v1::MoveOwnerRequest& request,
+                         v1::MoveOwnerResponse& response);
 
   void AddReads(Dispatcher& dispatcher);
   absl::Status GetInventory(const CallPtr& call, const v1::GetInventoryRequest& request,
@@ -46,8 +52,26 @@ class Handlers final {
                            v1::ListChangesResponse& response);
   absl::Status ListItems(const CallPtr& call, const v1::ListItemsRequest& request,
                          v1::ListItemsResponse& response);
+  absl::Status ListRealms(const CallPtr& call, const v1::ListRealmsRequest& request,
+                          v1::ListRealmsResponse& response);
+  absl::Status GetInstance(const CallPtr& call, const v1::GetInstanceRequest& request,
+                           v1::GetInstanceResponse& response);
+  absl::Status GetOutcome(const CallPtr& call, const v1::GetOutcomeRequest& request,
+                          v1::GetOutcomeResponse& response);
+
+  void AddEconomyReads(Dispatcher& dispatcher);
+  absl::Status GetEconomy(const CallPtr& call, const v1::GetEconomyRequest& request,
+                          v1::GetEconomyResponse& response);
+  absl::Status ListExchanges(const CallPtr& call, const v1::ListExchangesRequest& request,
+                             v1::ListExchangesResponse& response);
+  absl::Status GetOffer(const CallPtr& call, const v1::GetOfferRequest& request,
+                        v1::GetOfferResponse& response);
+  absl::Status ListOffers(const CallPtr& call, const v1::ListOffersRequest& request,
+                          v1::ListOffersResponse& response);
 
   void AddAdminCalls(Dispatcher& dispatcher);
+  absl::Status PutEconomy(const CallPtr& call, const v1::PutEconomyRequest& request,
+                          v1::PutEconomyResponse& response);
   absl::Status PutItems(const CallPtr& call, const v1::PutItemsRequest& request,
                         v1::PutItemsResponse& response);
   absl::Status EraseOwner(const CallPtr& call, const v1::EraseOwnerRequest& request,
@@ -56,6 +80,8 @@ class Handlers final {
   void AddWatch(Dispatcher& dispatcher);
   absl::Status WatchInventory(const std::shared_ptr<Stream<v1::WatchInventoryResponse>>& stream,
                               const v1::WatchInventoryRequest& request);
+  absl::Status WatchOwner(const std::shared_ptr<Stream<v1::WatchOwnerResponse>>& stream,
+                          const v1::WatchOwnerRequest& request);
 
   const Parts parts_;
 };

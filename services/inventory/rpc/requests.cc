@@ -1,10 +1,20 @@
 #include "inventory/rpc/requests.h"
 
+#include <algorithm>
+#include "common/base/canonical.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "inventory/economy/economy.h"
+#include "inventory/economy/offers.h"
+#include "inventory/economy/purse.h"
+#include "inventory/rules/errors.h"
+#include "inventory/rules/instants.h"
 #include "inventory/rules/limits.h"
 #include "inventory/rules/request_operations.h"
 #include "inventory/rules/validate.h"
+#include "inventory/store/arrivals.h"
+#include "inventory/store/exchanges.h"
+#include "inventory/store/offer_commands.h"
 #include "inventory/store/transaction_command.h"
 
 namespace lairkeep::inventory {
@@ -13,11 +23,24 @@ namespace {
 constexpr size_t kMaxOnceKeyBytes = 512;
 constexpr int64_t kLeastUnixMillis = 100'000'000'000;  // In 1973.
 
+absl::Status TakeFences(const google::protobuf::Map<std::string, int64_t>& fences, bool ignore_unrelated,
+                        Write& write) {
+  LK_RETURN_IF_ERROR(CheckCount("fences", static_cast<int>(fences.size()), kMaxFences));
+  for (const auto& [owner_id, fence] : fences) {
+    LK_RETURN_IF_ERROR(
+        Locate(FirstError({CheckId("an owner", owner_id), CheckRange("a fence", fence, 1)}), "fences"));
+    write.fences.emplace_back(owner_id, fence);
+  }
+  write.ignore_unrelated_fences = ignore_unrelated;
+  return absl::OkStatus();
+}
+
+// With the fields that every write has.
 template <typename Request>
-WriteOr Assemble(const Request& request, Operations operations, OperationLabel label, bool omit_inventories) {
+WriteOr WriteOf(const Request& request, std::unique_ptr<Command> command) {
   auto write = std::make_unique<Write>();
   LK_RETURN_IF_ERROR(CheckRequestIdAndReason(request.request_id(), request.reason()));
-  LK_RETURN_IF_ERROR(ValidateOperations(operations, label));
+  LK_RETURN_IF_ERROR(TakeFences(request.fences(), request.ignore_unrelated_fences(), *write));
   write->request_id = request.request_id();
   write->reason = request.reason();
   LK_RETURN_IF_ERROR(CheckText("public_reason", request.public_reason(), kMaxReasonBytes));
@@ -34,16 +57,52 @@ WriteOr Assemble(const Request& request, Operations operations, OperationLabel l
     LK_RETURN_IF_ERROR(CheckText("once_key", request.once_key(), kMaxOnceKeyBytes));
     write->once_key = request.once_key();
   }
-  write->command = std::make_unique<TransactionCommand>(std::move(operations), label);
-  write->omit_inventories = omit_inventories;
+  write->command = std::move(command);
+  write->omit_inventories = true;
+  if constexpr (requires { request.omit_inventory(); }) write->omit_inventories = request.omit_inventory();
   return write;
+}
+
+template <typename Request>
+WriteOr Assemble(const Request& request, Operations operations, OperationLabel label) {
+  LK_RETURN_IF_ERROR(ValidateOperations(operations, label));
+  const bool overrides =
+      std::any_of(operations.begin(), operations.end(),
+                  [](const v1::Operation& operation) { return operation.override_binding(); });
+  if (overrides && request.reason().empty())
+    return InvalidField("reason", "is required with override_binding");
+  return WriteOf(request, std::make_unique<TransactionCommand>(std::move(operations), label));
+}
+
+absl::Status CheckPurse(const google::protobuf::RepeatedPtrField<std::string>& ids, bool required) {
+  if (required && ids.empty()) return InvalidField("inventory_ids", "is required");
+  LK_RETURN_IF_ERROR(CheckCount("inventory_ids", ids.size(), kMaxPurseInventories));
+  for (const std::string& id : ids) {
+    LK_RETURN_IF_ERROR(CheckId("an entry of inventory_ids", id));
+    if (std::count(ids.begin(), ids.end(), id) > 1)
+      return InvalidField("inventory_ids", "has " + Quoted(id) + " twice");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckNothingIsLeft(v1::Overflow overflow) {
+  if (v1::Overflow_IsValid(overflow) && overflow != v1::OVERFLOW_LEAVE) return absl::OkStatus();
+  return InvalidField("overflow",
+                      "must be OVERFLOW_REFUSE or OVERFLOW_MAILBOX, since what was paid for cannot be left");
+}
+
+template <typename Request>
+WriteOr OnOffer(const Request& request, const absl::Status& verdict) {
+  LK_RETURN_IF_ERROR(FirstError({CheckId("offer_id", request.offer_id()),
+                                 CheckText("offer_id", request.offer_id(), kMaxOfferIdBytes), verdict}));
+  return WriteOf(request, OfferCommand(request));
 }
 
 template <typename Request>
 WriteOr Single(const Request& request) {
   Operations operations;
   operations.Add(ToOperation(request));
-  return Assemble(request, std::move(operations), NoLabel, request.omit_inventory());
+  return Assemble(request, std::move(operations), NoLabel);
 }
 
 std::string InitialItemLabel(int index) {
@@ -65,7 +124,7 @@ WriteOr ToWrite(const v1::CreateInventoryRequest& request) {
   Operations operations;
   operations.Add(ToOperation(request));
   for (const v1::ItemAmount& item : request.initial_items()) operations.Add(ToOperation(request, item));
-  return Assemble(request, std::move(operations), InitialItemLabel, request.omit_inventory());
+  return Assemble(request, std::move(operations), InitialItemLabel);
 }
 
 WriteOr ToWrite(const v1::MoveItemRequest& request) {
@@ -81,12 +140,79 @@ WriteOr ToWrite(const v1::DeleteInventoryRequest& request) { return Single(reque
 
 WriteOr ToWrite(const v1::TransactRequest& request) {
   LK_RETURN_IF_ERROR(CheckCount("operations", request.operations_size(), kMaxOperations));
-  return Assemble(request, request.operations(), IndexLabel, request.omit_inventory());
+  return Assemble(request, request.operations(), IndexLabel);
 }
 
 WriteOr ToWrite(const v1::Transaction& transaction) {
   LK_RETURN_IF_ERROR(CheckCount("operations", transaction.operations_size(), kMaxOperations));
-  return Assemble(transaction, transaction.operations(), IndexLabel, /*omit_inventories=*/true);
+  return Assemble(transaction, transaction.operations(), IndexLabel);
+}
+
+WriteOr ToWrite(const v1::AcquireFenceRequest& request) {
+  LK_RETURN_IF_ERROR(FirstError(
+      {CheckOptionalId("request_id", request.request_id()), CheckId("owner_id", request.owner_id())}));
+  auto write = std::make_unique<Write>();
+  write->request_id = request.request_id();
+  write->command = std::make_unique<FenceCommand>(request);
+  return write;
+}
+
+WriteOr ToWrite(const v1::RunExchangeRequest& request) {
+  LK_RETURN_IF_ERROR(FirstError(
+      {CheckId("exchange_id", request.exchange_id()), CheckPurse(request.inventory_ids(), /*required=*/true),
+       CheckRange("times", request.times(), 0, kMaxTimes),
+       CheckRange("expected_economy_version", request.expected_economy_version(), 0),
+       CheckNothingIsLeft(request.overflow()),
+       CheckOptionalId("expected_owner_id", request.expected_owner_id())}));
+  if (!request.judged_at().empty())
+    LK_RETURN_IF_ERROR(ParseInstant("judged_at", request.judged_at()).status());
+  return WriteOf(request, std::make_unique<ExchangeCommand>(request));
+}
+
+WriteOr ToWrite(const v1::CreateOfferRequest& request) {
+  return OnOffer(
+      request, FirstError({CheckId("inventory_id", request.inventory_id()),
+                           CheckOptionalId("to_owner_id", request.to_owner_id()),
+                           CheckText("message", request.message(), kMaxOfferMessageBytes),
+                           CheckRange("lifetime_seconds", request.lifetime_seconds(), 0, kMaxLifetimeSeconds),
+                           ValidateGoods(request)}));
+}
+
+WriteOr ToWrite(const v1::AcceptOfferRequest& request) {
+  return OnOffer(request, FirstError({CheckPurse(request.inventory_ids(), /*required=*/true),
+                                      CheckNothingIsLeft(request.overflow())}));
+}
+WriteOr ToWrite(const v1::CancelOfferRequest& request) {
+  return OnOffer(request, CheckOptionalId("owner_id", request.owner_id()));
+}
+WriteOr ToWrite(const v1::ClaimOfferRequest& request) {
+  return OnOffer(request, CheckPurse(request.inventory_ids(), /*required=*/false));
+}
+
+WriteOr ToWrite(const v1::OwnerRecord& record) {
+  LK_RETURN_IF_ERROR(ValidateOwnerRecord(record));
+  v1::OwnerRecord core = record;
+  for (v1::Inventory& inventory : *core.mutable_inventories()) {
+    inventory.clear_version();
+    inventory.clear_history_from_version();
+  }
+  auto write = std::make_unique<Write>();
+  write->once_key = absl::StrCat("lairkeep/import/", record.inventories(0).inventory_id(), "/",
+                                 StableHash(CanonicalBytes(core)));
+  write->command = std::make_unique<ImportCommand>(std::move(core));
+  write->omit_inventories = true;
+  return write;
+}
+
+WriteOr ToWrite(const v1::MoveOwnerRequest& request) {
+  LK_RETURN_IF_ERROR(
+      FirstError({CheckId("owner_id", request.owner_id()), CheckId("to_realm", request.to_realm())}));
+  return WriteOf(request, nullptr);
+}
+
+absl::Status CheckFitForPlayer(const Write& write) {
+  if (!write.once_key.empty()) return NotForPlayers("once_key");
+  return write.fences.empty() ? absl::OkStatus() : NotForPlayers("fences");
 }
 
 }  // namespace lairkeep::inventory

@@ -23,5 +23,18 @@ WriteOr ToWrite(const v1::ResizeInventoryRequest& request);
 WriteOr ToWrite(const v1::DeleteInventoryRequest& request);
 WriteOr ToWrite(const v1::TransactRequest& request);
 WriteOr ToWrite(const v1::Transaction& transaction);
+WriteOr ToWrite(const v1::AcquireFenceRequest& request);
+WriteOr ToWrite(const v1::RunExchangeRequest& request);
+WriteOr ToWrite(const v1::CreateOfferRequest& request);
+WriteOr ToWrite(const v1::AcceptOfferRequest& request);
+WriteOr ToWrite(const v1::CancelOfferRequest& request);
+WriteOr ToWrite(const v1::ClaimOfferRequest& request);
+// The same record has the same once key, and so lands only once.
+WriteOr ToWrite(const v1::OwnerRecord& record);
+// Without its command.
+WriteOr ToWrite(const v1::MoveOwnerRequest& request);
+
+// An error if the request has something that only a game server may send.
+absl::Status CheckFitForPlayer(const Write& write);
 
 }  // namespace lairkeep::inventory

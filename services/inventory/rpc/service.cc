@@ -8,13 +8,15 @@
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/request_limits.h"
 #include "inventory/store/erase.h"
-#include "inventory/store/put_items.h"
+#include "inventory/store/put_content.h"
+#include "inventory/store/sweep.h"
 
 namespace lairkeep::inventory {
 namespace {
 
 // Catalogue changes and erasures are rare and may be long, so they have a worker of their own.
 constexpr size_t kMaxQueuedAdminCalls = 64;
+constexpr size_t kMaxQueuedMoves = 256;
 constexpr postgres::Timeouts kAdminTimeouts{.lock = absl::Seconds(20), .statement = absl::Seconds(30)};
 
 class Replica final : public Service {
@@ -23,14 +25,17 @@ class Replica final : public Service {
       : options_(options),
         feed_(database, options.feed),
         writer_(database, options.writer, catalog_,
-                [this](const std::string& realm, const auto& inventory_ids) {
-                  feed_.Changed(realm, inventory_ids);
+                [this](const std::string& realm, const auto& inventory_ids, const auto& owner_ids) {
+                  feed_.Changed(realm, inventory_ids, owner_ids);
                 }),
         readers_(database, options.read_workers, options.max_queued_reads),
         admin_(database, 1, kMaxQueuedAdminCalls, kAdminTimeouts),
-        handlers_({catalog_, options_.writer.custom_conditions, feed_, writer_, readers_, admin_}),
+        movers_(database, 1, kMaxQueuedMoves),
+        handlers_({catalog_, options_.writer.custom_conditions, feed_, writer_, readers_, admin_, movers_}),
         prune_connection_(database),
-        pruner_(options.prune_interval, [this] { Prune(); }) {}
+        pruner_(options.prune_interval, [this] { Prune(); }),
+        sweep_connection_(database),
+        sweeper_(options.sweep_interval, [this] { Sweep(); }) {}
 
   absl::Status LoadCatalog(const postgres::Database& database) {
     Connection connection(database);
@@ -44,11 +49,22 @@ class Replica final : public Service {
  private:
   void Prune() {
     for (const absl::StatusOr<bool>& more :
-         {PruneOnce(prune_connection_, options_.retention), RemoveAnyClosed(prune_connection_)}) {
+         {PruneOnce(prune_connection_, options_.retention), RemoveAnyClosed(prune_connection_, writer_)}) {
       if (absl::IsInternal(more.status()))
         LogError(absl::StrCat("pruning failed: ", more.status().message()));
       if (more.value_or(false)) pruner_.Wake();
     }
+  }
+
+  void Sweep() {
+    const absl::StatusOr<bool> more = SweepOnce(sweep_connection_, writer_);
+    if (more.value_or(false)) sweeper_.Wake();
+    // What keeps failing is logged once, and not at each round.
+    const bool is_fault =
+        !more.ok() && !absl::IsUnavailable(more.status()) && !absl::IsAborted(more.status());
+    if (std::exchange(last_sweep_, more.status()) != more.status() && is_fault)
+      LogError(
+          absl::StrCat("removing what has expired, or finishing a move, failed: ", more.status().message()));
   }
 
   const InventoryOptions options_;
@@ -57,9 +73,13 @@ class Replica final : public Service {
   Writer writer_;
   postgres::Workers readers_;
   postgres::Workers admin_;
+  postgres::Workers movers_;
   Handlers handlers_;
   Connection prune_connection_;
   Periodic pruner_;
+  Connection sweep_connection_;
+  absl::Status last_sweep_;
+  Periodic sweeper_;
 };
 
 }  // namespace
@@ -74,12 +94,13 @@ absl::StatusOr<std::unique_ptr<Server>> StartInventory(const ServerOptions& serv
   LK_RETURN_IF_ERROR(postgres::CheckSchema(database, "inventory"));
   metrics::QueuedWrites();
   const postgres::Database guarded = database.Serving("inventory", !server.trust_storage);
+  guarded.guard()->ShiftClock(options.clock_shift);
   auto replica = std::make_unique<Replica>(guarded, options);
   LK_RETURN_IF_ERROR(replica->LoadCatalog(database));
   return Server::Start(server, guarded, std::move(replica));
 }
 
-absl::Status AddDefaultItems(const postgres::Database& database) {
+absl::Status AddDefaultContent(const postgres::Database& database) {
   LK_ASSIGN_OR_RETURN(ItemFile file, ReadItemFile(EmbeddedFiles("content/items.csv").at(0).text));
   v1::PutItemsRequest request;
   request.set_only_new(true);
@@ -87,7 +108,15 @@ absl::Status AddDefaultItems(const postgres::Database& database) {
   for (FileItem& row : file.items) *request.add_items() = std::move(row.item);
   Connection connection(database.Serving("inventory"), kAdminTimeouts);
   CatalogCache catalog;
-  return StoreItems(connection, catalog, {}, request).status();
+  LK_RETURN_IF_ERROR(StoreItems(connection, catalog, {}, request).status());
+
+  v1::GetEconomyResponse present;
+  LK_RETURN_IF_ERROR(ReadEconomyText(connection, 0, present));
+  if (present.version() != 0) return absl::OkStatus();
+  v1::PutEconomyRequest economy;
+  economy.set_reason("the default economy");
+  economy.set_text(std::string(EmbeddedFiles("content/economy.yaml").at(0).text));
+  return StoreEconomy(connection, catalog, economy).status();
 }
 
 }  // namespace lairkeep::inventory

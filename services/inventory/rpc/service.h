@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "absl/status/statusor.h"
@@ -15,6 +16,10 @@ struct InventoryOptions {
   FeedOptions feed;
   Retention retention;
   absl::Duration prune_interval = absl::Minutes(1);
+  // How often it looks for expired items and offers, and for moves that were cut short.
+  absl::Duration sweep_interval = absl::Seconds(1);
+  // See Guard::ShiftClock.
+  std::function<absl::Duration()> clock_shift;
   int read_workers = 2;
   size_t max_queued_reads = 5'000;
 };
@@ -24,7 +29,8 @@ absl::StatusOr<std::unique_ptr<Server>> StartInventory(const ServerOptions& serv
                                                        const postgres::Database& database,
                                                        const InventoryOptions& options);
 
-// Adds the items compiled into the program that the catalogue lacks. It changes none that exist.
-absl::Status AddDefaultItems(const postgres::Database& database);
+// Adds the items compiled into the program that the catalogue lacks, and its economy if none was ever put. It
+// changes nothing that exists.
+absl::Status AddDefaultContent(const postgres::Database& database);
 
 }  // namespace lairkeep::inventory

@@ -2,12 +2,15 @@
 #include <atomic>
 
 #include "common/auth/errors.h"
+#include "common/base/errors.h"
 #include "common/base/status.h"
 #include "inventory/rpc/handlers.h"
+#include "inventory/rpc/player_view.h"
 #include "inventory/rpc/replies.h"
 #include "inventory/rpc/requests.h"
 #include "inventory/rules/limits.h"
 #include "inventory/rules/validate.h"
+#include "inventory/store/mover.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -15,8 +18,18 @@ namespace {
 void Address(const ServerCall& call, Write& write) {
   write.realm = call.realm;
   write.caller = call.caller.Name();
-  write.player_id = call.caller.player_id;
+  write.player = PlayerOf(call.caller);
   write.deadline = call.deadline;
+}
+
+// One of the many writes of a call.
+void SubmitPart(const ServerCall& call, WriteOr write, std::function<void(absl::StatusOr<Answer>)> done,
+                Writer& writer) {
+  if (!write.ok()) return done(write.status());
+  Address(call, **write);
+  (*write)->whole_call = false;
+  (*write)->done = std::move(done);
+  writer.Submit(*std::move(write));
 }
 
 // Each transaction fills its own entry. The last to do so ends the call.
@@ -29,7 +42,7 @@ void SubmitEach(const CallPtr& call, const v1::BatchTransactRequest& request,
   for (int i = 0; i < count; ++i) {
     const v1::Transaction& transaction = request.transactions(i);
     auto done = [call, &transaction, &response, unanswered,
-                 entry = response.mutable_results(i)](absl::StatusOr<v1::TransactResponse> result) {
+                 entry = response.mutable_results(i)](absl::StatusOr<Answer> result) {
       call->LogOutcome(result.status(), transaction.request_id());
       FillBatchEntry(result, *entry);
       if (--*unanswered > 0) return;
@@ -37,16 +50,17 @@ void SubmitEach(const CallPtr& call, const v1::BatchTransactRequest& request,
       call->Finish(absl::OkStatus());
     };
     const bool would_repeat = transaction.request_id().empty() && call->IsAutomaticRetry();
-    WriteOr write = would_repeat ? auth::RetriedWithoutId() : ToWrite(transaction);
-    if (!write.ok()) {
-      done(write.status());
-      continue;
-    }
-    Address(*call, **write);
-    (*write)->whole_call = false;
-    (*write)->done = std::move(done);
-    writer.Submit(*std::move(write));
+    SubmitPart(*call, would_repeat ? auth::RetriedWithoutId() : ToWrite(transaction), std::move(done),
+               writer);
   }
+}
+
+void FillImportEntry(const absl::StatusOr<Answer>& result, v1::TransactionResult& entry) {
+  entry.set_replayed(TokenOf(result.status()) == "ALREADY_APPLIED");
+  if (result.ok() || entry.replayed()) return;
+  const absl::Status status = AsSent(result.status());
+  entry.set_code(status.raw_code());
+  entry.set_error(std::string(status.message()));
 }
 
 }  // namespace
@@ -55,7 +69,8 @@ template <typename Request, typename Response>
 absl::Status Handlers::Submit(const CallPtr& call, const Request& request, Response& response) {
   LK_ASSIGN_OR_RETURN(std::unique_ptr<Write> write, ToWrite(request));
   Address(*call, *write);
-  write->done = [call, &response](absl::StatusOr<v1::TransactResponse> result) {
+  if (write->player) LK_RETURN_IF_ERROR(CheckFitForPlayer(*write));
+  write->done = [call, &response](absl::StatusOr<Answer> result) {
     if (result.ok()) FillReply(*result, response);
     call->Finish(result.status());
   };
@@ -70,6 +85,37 @@ absl::Status Handlers::BatchTransact(const CallPtr& call, const v1::BatchTransac
   return absl::OkStatus();
 }
 
+absl::Status Handlers::ImportOwners(const CallPtr& call, const v1::ImportOwnersRequest& request,
+                                    v1::ImportOwnersResponse& response) {
+  LK_RETURN_IF_ERROR(CheckCount("owners", request.owners_size(), kMaxTransactionsPerBatch));
+  LK_RETURN_IF_ERROR(CheckRequestIdAndReason("", request.reason()));
+  if (request.owners().empty()) return InvalidField("owners", "is required");
+  for (int i = 0; i < request.owners_size(); ++i) response.add_results();
+  const auto unanswered = std::make_shared<std::atomic<int>>(request.owners_size());
+  for (int i = 0; i < request.owners_size(); ++i) {
+    auto done = [call, unanswered,
+                 entry = response.mutable_results(i)](const absl::StatusOr<Answer>& result) {
+      FillImportEntry(result, *entry);
+      if (--*unanswered == 0) call->Finish(absl::OkStatus());
+    };
+    WriteOr write = ToWrite(request.owners(i));
+    if (write.ok()) (*write)->reason = request.reason();
+    SubmitPart(*call, std::move(write), std::move(done), parts_.writer);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Handlers::MoveOwner(const CallPtr& call, const v1::MoveOwnerRequest& request,
+                                 v1::MoveOwnerResponse& response) {
+  LK_RETURN_IF_ERROR(ToWrite(request).status());
+  if (request.to_realm() == call->realm) return InvalidField("to_realm", "is the realm that the owner is in");
+  return FinishOnWorker(call, parts_.movers, [=, this, &request, &response](Connection& connection) {
+    std::unique_ptr<Write> leaving = *ToWrite(request);
+    Address(*call, *leaving);
+    return inventory::MoveOwner(connection, parts_.writer, request, std::move(leaving), response);
+  });
+}
+
 void Handlers::AddWrites(Dispatcher& dispatcher) {
   dispatcher.Add(this, &Handlers::Submit<v1::CreateInventoryRequest, v1::CreateInventoryResponse>);
   dispatcher.Add(this, &Handlers::Submit<v1::PickUpItemRequest, v1::PickUpItemResponse>);
@@ -80,6 +126,14 @@ void Handlers::AddWrites(Dispatcher& dispatcher) {
   dispatcher.Add(this, &Handlers::Submit<v1::ResizeInventoryRequest, v1::ResizeInventoryResponse>);
   dispatcher.Add(this, &Handlers::Submit<v1::DeleteInventoryRequest, v1::DeleteInventoryResponse>);
   dispatcher.Add(this, &Handlers::BatchTransact);
+  dispatcher.Add(this, &Handlers::Submit<v1::AcquireFenceRequest, v1::AcquireFenceResponse>);
+  dispatcher.Add(this, &Handlers::Submit<v1::RunExchangeRequest, v1::RunExchangeResponse>);
+  dispatcher.Add(this, &Handlers::Submit<v1::CreateOfferRequest, v1::CreateOfferResponse>);
+  dispatcher.Add(this, &Handlers::Submit<v1::AcceptOfferRequest, v1::AcceptOfferResponse>);
+  dispatcher.Add(this, &Handlers::Submit<v1::CancelOfferRequest, v1::CancelOfferResponse>);
+  dispatcher.Add(this, &Handlers::Submit<v1::ClaimOfferRequest, v1::ClaimOfferResponse>);
+  dispatcher.Add(this, &Handlers::ImportOwners);
+  dispatcher.Add(this, &Handlers::MoveOwner);
 }
 
 }  // namespace lairkeep::inventory

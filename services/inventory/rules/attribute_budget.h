@@ -3,14 +3,21 @@
 #include <cstdint>
 #include <optional>
 
-#include "inventory/rules/attributes.h"
+#include "inventory/rules/identity.h"
 #include "inventory/rules/limits.h"
 
 namespace lairkeep::inventory {
 
-inline int64_t BudgetCost(const Attributes& attributes) {
-  return static_cast<int64_t>(ByteCount(attributes) + kBytesPerAttribute * attributes.size());
+// An instance id, a binding and an expiry count as attributes do.
+inline int64_t BudgetCost(const ItemIdentity& identity) {
+  size_t bytes = ByteCount(identity.attributes) + kBytesPerAttribute * identity.attributes.size();
+  for (const absl::string_view text : {identity.instance_id, identity.bound_to, identity.expires_at})
+    bytes += text.empty() ? 0 : text.size() + kBytesPerAttribute;
+  return static_cast<int64_t>(bytes);
 }
+
+// Of an id that the service gives.
+inline constexpr int64_t kInstanceIdCost = 32 + kBytesPerAttribute;
 
 // The bytes of attributes in an inventory's stacks, or in its mailbox, during one transaction. It reads the
 // whole list at most once, and only if the transaction adds to them.
@@ -29,7 +36,7 @@ class AttributeBudget {
   int64_t used() const {
     if (!at_start_) {
       int64_t now = 0;
-      for (const Held& held : *list_) now += BudgetCost(held.attributes());
+      for (const Held& held : *list_) now += BudgetCost(held);
       at_start_ = now - growth_;
     }
     return *at_start_ + growth_;

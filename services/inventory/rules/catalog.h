@@ -13,7 +13,9 @@ namespace lairkeep::inventory {
 // Ids match without regard to ASCII case.
 inline std::string ItemKey(absl::string_view item_id) { return absl::AsciiStrToLower(item_id); }
 
-// The items at one version. A copy shares them.
+struct Economy;
+
+// The items at one version, and the economy. A copy shares them.
 class Catalog {
  public:
   // Null if there is none. It lives as long as this catalogue does, unchanged.
@@ -32,9 +34,14 @@ class Catalog {
   int64_t version() const { return version_; }
   void set_version(int64_t version) { version_ = version; }
 
+  // Null in a catalogue that did not come from the database.
+  const Economy* economy() const { return economy_.get(); }
+  void set_economy(std::shared_ptr<const Economy> economy) { economy_ = std::move(economy); }
+
  private:
   absl::flat_hash_map<std::string, std::shared_ptr<const v1::Item>> items_;
   int64_t version_ = 0;
+  std::shared_ptr<const Economy> economy_;
 };
 
 }  // namespace lairkeep::inventory

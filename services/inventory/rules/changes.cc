@@ -23,7 +23,7 @@ absl::Status Step(const v1::Change& change, bool forwards, v1::Inventory& invent
   const int from_slots = forwards ? change.slot_count_before() : change.slot_count_after();
   if (inventory.slot_count() != from_slots)
     return misfit("the slot count", from_slots, inventory.slot_count());
-  const bool from_deleted = !forwards && change.deleted();
+  const bool from_deleted = forwards ? change.revived() : change.deleted();
   if (inventory.deleted() != from_deleted) return misfit("`deleted`", from_deleted, inventory.deleted());
 
   for (const v1::SlotChange& entry : change.slots()) {
@@ -41,9 +41,15 @@ absl::Status Step(const v1::Change& change, bool forwards, v1::Inventory& invent
     if (waiting != from) return misfit(absl::StrCat("the mailbox's ", entry.item_id()), from, waiting);
     SetMail(inventory, entry, forwards ? entry.after() : entry.before());
   }
+  if (change.has_settings_after()) {
+    v1::Inventory settings = forwards ? change.settings_after() : change.settings_before();
+    settings.mutable_stacks()->Swap(inventory.mutable_stacks());
+    settings.mutable_mailbox()->Swap(inventory.mutable_mailbox());
+    inventory = std::move(settings);
+  }
   inventory.set_version(forwards ? change.version() : VersionBefore(change));
   inventory.set_slot_count(forwards ? change.slot_count_after() : change.slot_count_before());
-  inventory.set_deleted(forwards && change.deleted());
+  inventory.set_deleted(forwards ? change.deleted() : change.revived());
   return absl::OkStatus();
 }
 

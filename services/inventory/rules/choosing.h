@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "inventory/rules/draft.h"
 #include "lairkeep/inventory/v1/item.pb.h"
@@ -23,10 +24,16 @@ struct Parcel {
 
 absl::Status CheckSlot(const v1::Inventory& inventory, int slot);
 
-// In the order in which they are taken. `item` is the operation's, or null if it names only a slot.
+// In the order in which they are taken. `item` is the operation's, or null if it names none.
 // Empty only with `up_to`.
-absl::StatusOr<std::vector<Parcel>> Choose(const v1::Inventory& inventory, const v1::Operation& operation,
+absl::StatusOr<std::vector<Parcel>> Choose(const Draft& draft, const v1::Operation& operation,
                                            const v1::Item* item);
+
+// Up to `quantity` of the stacks that `wanted` picks, in the same order.
+std::vector<Parcel> ChooseUpTo(const Draft& draft, int64_t quantity,
+                               absl::FunctionRef<bool(const ItemIdentity&)> wanted);
+
+int64_t TotalOf(const std::vector<Parcel>& parcels);
 
 void TakeOut(Draft& draft, const std::vector<Parcel>& parcels);
 

@@ -10,6 +10,8 @@
 #include "common/base/text.h"
 #include "inventory/rules/contents.h"
 #include "inventory/rules/errors.h"
+#include "inventory/rules/instants.h"
+#include "inventory/rules/tags.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -49,7 +51,12 @@ absl::Status CheckContext(const PickUp& pick_up, const v1::Condition& condition)
 
 absl::Status CheckRequiredItem(const PickUp& pick_up, const v1::Condition& condition) {
   const v1::Item* required = pick_up.catalog.Find(condition.item_id());
-  const int64_t held = required == nullptr ? 0 : CountHeld(pick_up.inventory, required->item_id());
+  int64_t held = 0;
+  for (const v1::Stack& stack : pick_up.inventory.stacks()) {
+    if (required != nullptr && stack.item_id() == required->item_id() &&
+        !HasExpired(stack.expires_at(), pick_up.now))
+      held += stack.quantity();
+  }
   const int64_t needed = std::max<int64_t>(condition.quantity(), 1);
   if (held >= needed) return absl::OkStatus();
   return ConditionNotMet(pick_up.item.item_id(),
@@ -63,19 +70,6 @@ absl::Status CheckCustom(const PickUp& pick_up, const v1::Condition& condition,
   if (found == custom.end()) return UnknownCondition(pick_up.item.item_id(), condition.name());
   const std::optional<std::string> objection = found->second->Objection(pick_up, condition.parameters());
   return objection ? ConditionNotMet(pick_up.item.item_id(), Printable(*objection)) : absl::OkStatus();
-}
-
-// As with Unreal's gameplay tags, "Item.Weapon" covers "Item.Weapon.Sword", in any case.
-bool Accepts(const v1::Inventory& inventory, const v1::Item& item) {
-  for (const std::string& accepted : inventory.accepted_tags()) {
-    for (const std::string& tag : item.tags()) {
-      if (absl::StartsWithIgnoreCase(tag, accepted) &&
-          (tag.size() == accepted.size() || tag[accepted.size()] == '.')) {
-        return true;
-      }
-    }
-  }
-  return inventory.accepted_tags().empty();
 }
 
 }  // namespace
@@ -99,11 +93,7 @@ absl::Status CheckPickUp(const PickUp& pick_up, const CustomConditions& custom) 
 }
 
 Admission Admit(const v1::Inventory& inventory, const v1::Item& item, int64_t quantity) {
-  if (!Accepts(inventory, item)) {
-    return {0, ConditionNotMet(item.item_id(),
-                               absl::StrCat("has none of the tags that ", Quoted(inventory.inventory_id()),
-                                            " accepts: ", absl::StrJoin(inventory.accepted_tags(), ", ")))};
-  }
+  if (!Accepts(inventory, item)) return {0, CheckAccepts(inventory, item)};
   if (item.max_held() == 0) return {quantity};
   const int64_t held = CountHeld(inventory, item.item_id());
   if (quantity <= item.max_held() - held) return {quantity};

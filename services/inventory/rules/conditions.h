@@ -8,6 +8,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "absl/time/time.h"
 #include "inventory/rules/attributes.h"
 #include "inventory/rules/catalog.h"
 #include "lairkeep/inventory/v1/inventory.pb.h"
@@ -25,6 +26,8 @@ struct PickUp {
   const Attributes& attributes;
   // From the game server.
   const Attributes& context;
+  // By the database's clock.
+  absl::Time now = absl::UnixEpoch();
 };
 
 // A studio's own kind of pick-up condition; examples/conditions/ has one.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/numeric/int128.h"
 #include "absl/strings/str_format.h"
 #include "common/base/text.h"
+#include "inventory/rules/changes.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -37,8 +39,23 @@ class Balances {
 };
 
 absl::int128 Gain(const v1::Flow& flow) {
-  const bool inwards = flow.kind() == v1::FLOW_KIND_ADDED || flow.kind() == v1::FLOW_KIND_RECEIVED;
+  const bool inwards = flow.kind() == v1::FLOW_KIND_ADDED || flow.kind() == v1::FLOW_KIND_RECEIVED ||
+                       flow.kind() == v1::FLOW_KIND_MOVED_IN;
   return inwards ? absl::int128(flow.quantity()) : -absl::int128(flow.quantity());
+}
+
+std::optional<std::string> FindDoubledInstance(absl::Span<const std::optional<v1::Change>> changes) {
+  absl::flat_hash_map<absl::string_view, int64_t> counts;
+  for (const std::optional<v1::Change>& change : changes) {
+    if (!change) continue;
+    ForEachEntry(*change, [&counts](const ItemIdentity& identity, int64_t quantity, bool after) {
+      if (after && !identity.instance_id.empty()) counts[identity.instance_id] += quantity;
+    });
+  }
+  for (const auto& [instance_id, count] : counts) {
+    if (count > 1) return absl::StrCat("leaves the instance ", Quoted(instance_id), " in two places");
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -66,6 +83,7 @@ std::optional<std::string> FindUnconservedItems(absl::Span<const std::optional<v
         transfers.Add(flow.item_id(), Gain(flow));
     }
   }
+  if (std::optional<std::string> fault = FindDoubledInstance(changes)) return fault;
   return transfers.FirstImbalance();
 }
 

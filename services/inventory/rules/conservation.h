@@ -12,7 +12,8 @@ namespace lairkeep::inventory {
 // What is wrong if, for some item, the slots and mailbox differ by more or less than the flows explain.
 std::optional<std::string> FindUnexplainedItems(const v1::Change& change);
 
-// What is wrong if that is so of any change of one request, or if they send more or less than they receive.
+// What is wrong if that is so of any change of one request, if they send more or less than they receive, or
+// if they double a unique item.
 std::optional<std::string> FindUnconservedItems(absl::Span<const std::optional<v1::Change>> changes);
 
 bool HasTransferWith(const v1::Change& change, const std::string& other_id);

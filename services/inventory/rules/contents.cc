@@ -49,6 +49,24 @@ v1::ItemAmount Amount(ItemIdentity identity, int64_t quantity) {
   return amount;
 }
 
+void AddAmount(Amounts& amounts, ItemIdentity identity, int64_t quantity) {
+  if (quantity == 0) return;
+  for (v1::ItemAmount& entry : amounts) {
+    if (Stackable(entry, identity)) return entry.set_quantity(entry.quantity() + quantity);
+  }
+  *amounts.Add() = Amount(identity.With(WithoutEmptyValues(identity.attributes)), quantity);
+}
+
+std::string SoonestExpiry(const v1::Inventory& inventory) {
+  absl::string_view soonest;
+  const auto consider = [&soonest](absl::string_view at) {
+    if (!at.empty() && (soonest.empty() || at < soonest)) soonest = at;
+  };
+  for (const v1::Stack& stack : inventory.stacks()) consider(stack.expires_at());
+  for (const v1::ItemAmount& entry : inventory.mailbox()) consider(entry.expires_at());
+  return std::string(soonest);
+}
+
 const v1::Stack* StackAt(const v1::Inventory& inventory, int slot) {
   const int index = StackIndex(inventory, slot);
   return index < inventory.stacks_size() && inventory.stacks(index).slot() == slot ? &inventory.stacks(index)

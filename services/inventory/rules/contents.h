@@ -11,6 +11,13 @@ namespace lairkeep::inventory {
 
 v1::ItemAmount Amount(ItemIdentity identity, int64_t quantity);
 
+using Amounts = google::protobuf::RepeatedPtrField<v1::ItemAmount>;
+// To the entry that it would stack with, or as a new last one.
+void AddAmount(Amounts& amounts, ItemIdentity identity, int64_t quantity);
+
+// When the first of its items expires, in a slot or in the mailbox; empty if none does.
+std::string SoonestExpiry(const v1::Inventory& inventory);
+
 // Null if the slot is empty. The pointer holds until that slot is emptied.
 const v1::Stack* StackAt(const v1::Inventory& inventory, int slot);
 

@@ -1,4 +1,7 @@
 #include "inventory/rules/draft.h"
+#include "common/base/status.h"
+#include "common/base/text.h"
+#include "inventory/rules/errors.h"
 
 #include <google/protobuf/util/message_differencer.h>
 
@@ -13,7 +16,48 @@ void SwapContents(v1::Inventory& a, v1::Inventory& b) {
   a.mutable_mailbox()->Swap(b.mutable_mailbox());
 }
 
+// Unless they differ only in what a change records apart.
+void RecordSettings(v1::Inventory before, v1::Inventory after, v1::Change& change) {
+  for (v1::Inventory* settings : {&before, &after}) {
+    settings->clear_version();
+    settings->clear_slot_count();
+    settings->clear_deleted();
+  }
+  if (google::protobuf::util::MessageDifferencer::Equals(before, after)) return;
+  *change.mutable_settings_before() = std::move(before);
+  *change.mutable_settings_after() = std::move(after);
+}
+
 }  // namespace
+
+absl::Status Draft::CheckLive() const {
+  if (!exists()) return InventoryNotFound(id());
+  if (!inventory_->deleted()) return absl::OkStatus();
+  return inventory_->moved_to_realm().empty() ? InventoryDeleted(id())
+                                              : InventoryMoved(id(), inventory_->moved_to_realm());
+}
+
+absl::Status Draft::CheckUsable(absl::string_view field, const std::string& owner_id) const {
+  LK_RETURN_IF_ERROR(CheckLive());
+  if (inventory_->escrow()) return InEscrow(id());
+  return owner_id.empty() || inventory_->owner_id() == owner_id ? absl::OkStatus()
+                                                                : OwnerMismatch(id(), field);
+}
+
+absl::Status Draft::CheckSize() const {
+  if (slot_budget_.Fits()) return absl::OkStatus();
+  return WouldPassLimit("the stacks of " + Quoted(id()), slot_budget_.used(), kMaxHeldAttributeBytes,
+                        "bytes of attributes");
+}
+
+const std::string& Draft::NewInstanceId() {
+  return new_instance_ids_.emplace_back(rulebook_->new_instance_id());
+}
+
+void Draft::ReportInstanceIds(v1::OperationResult& result) {
+  for (std::string& id : new_instance_ids_) result.add_instance_ids(std::move(id));
+  new_instance_ids_.clear();
+}
 
 v1::Inventory Draft::CopySettings() {
   v1::Inventory contents;
@@ -32,8 +76,8 @@ void Draft::PutSlot(int slot, ItemIdentity identity, int64_t quantity) {
   if (HasEmptyValue(identity.attributes))
     return PutSlot(slot, identity.With(WithoutEmptyValues(identity.attributes)), quantity);
   if (!slots_before_.contains(slot)) slots_before_.emplace(slot, AmountAt(*inventory_, slot));
-  if (const v1::Stack* old = StackAt(*inventory_, slot)) slot_budget_.Grow(-BudgetCost(old->attributes()));
-  if (quantity > 0) slot_budget_.Grow(BudgetCost(identity.attributes));
+  if (const v1::Stack* old = StackAt(*inventory_, slot)) slot_budget_.Grow(-BudgetCost(*old));
+  if (quantity > 0) slot_budget_.Grow(BudgetCost(identity));
   SetSlot(*inventory_, slot, identity, quantity);
 }
 
@@ -42,8 +86,8 @@ void Draft::SetQuantity(const v1::Stack& stack, int64_t quantity) { PutSlot(stac
 void Draft::AddMail(ItemIdentity identity, int64_t quantity) {
   const int64_t waiting = CountMail(*inventory_, identity);
   mail_before_.try_emplace(identity.Key(), Amount(identity, waiting));
-  if (waiting == 0) mail_budget_.Grow(BudgetCost(identity.attributes));
-  if (waiting + quantity == 0) mail_budget_.Grow(-BudgetCost(identity.attributes));
+  if (waiting == 0) mail_budget_.Grow(BudgetCost(identity));
+  if (waiting + quantity == 0) mail_budget_.Grow(-BudgetCost(identity));
   SetMail(*inventory_, identity, waiting + quantity);
 }
 
@@ -92,6 +136,9 @@ std::optional<v1::Change> Draft::Commit() {
   inventory_->set_version(inventory_->version() + 1);
   change.set_version(inventory_->version());
   change.set_deleted(inventory_->deleted() && !before.deleted());
+  change.set_revived(before.deleted() && !inventory_->deleted());
+  if (settings_changed && before.slot_count() != 0) RecordSettings(before, CopySettings(), change);
+  if (crossing_) *change.mutable_crossing() = *std::move(crossing_);
   change.set_slot_count_before(before.slot_count());
   change.set_slot_count_after(inventory_->slot_count());
   *change.mutable_flows() = std::move(flows_);

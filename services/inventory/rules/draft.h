@@ -4,9 +4,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "inventory/rules/attribute_budget.h"
 #include "inventory/rules/contents.h"
+#include "inventory/rules/rulebook.h"
 
 namespace lairkeep::inventory {
 
@@ -16,12 +18,22 @@ namespace lairkeep::inventory {
 class Draft {
  public:
   // A version of 0 stands for an inventory that does not exist. It must outlive the draft.
-  explicit Draft(v1::Inventory& inventory)
-      : inventory_(&inventory), slot_budget_(inventory.stacks()), mail_budget_(inventory.mailbox()) {}
+  Draft(v1::Inventory& inventory, const Rulebook& rulebook)
+      : inventory_(&inventory),
+        rulebook_(&rulebook),
+        slot_budget_(inventory.stacks()),
+        mail_budget_(inventory.mailbox()) {}
 
   const v1::Inventory& inventory() const { return *inventory_; }
+  const Rulebook& rulebook() const { return *rulebook_; }
   const std::string& id() const { return inventory_->inventory_id(); }
   bool exists() const { return inventory_->slot_count() != 0; }
+  // An error if it does not exist, or is deleted.
+  absl::Status CheckLive() const;
+  // The same, or if it is an escrow, or is not the owner's that the request's `field` names, if any.
+  absl::Status CheckUsable(absl::string_view field = "", const std::string& owner_id = {}) const;
+  // A new stack is opened only if its attributes fit. This catches what a patch or a swap adds.
+  absl::Status CheckSize() const;
   const AttributeBudget<v1::Stack>& slot_budget() const { return slot_budget_; }
   const AttributeBudget<v1::ItemAmount>& mail_budget() const { return mail_budget_; }
 
@@ -35,6 +47,11 @@ class Draft {
   void AddMail(ItemIdentity identity, int64_t quantity);
   void NoteFlow(v1::FlowKind kind, const std::string& item_id, int64_t quantity,
                 const std::string& other_id = {});
+  void NoteCrossing(v1::Crossing crossing) { crossing_ = std::move(crossing); }
+
+  const std::string& NewInstanceId();
+  // Adds those given since the last call to the result.
+  void ReportInstanceIds(v1::OperationResult& result);
 
   // Call one of these last. Commit raises the version and gives the change, or nothing if there is none.
   std::optional<v1::Change> Commit();
@@ -44,12 +61,20 @@ class Draft {
   v1::Inventory CopySettings();
 
   v1::Inventory* inventory_;
+  const Rulebook* rulebook_;
   std::optional<v1::Inventory> settings_before_;
   AttributeBudget<v1::Stack> slot_budget_;
   AttributeBudget<v1::ItemAmount> mail_budget_;
   std::map<int, v1::ItemAmount> slots_before_;
   std::map<std::string, v1::ItemAmount> mail_before_;
   google::protobuf::RepeatedPtrField<v1::Flow> flows_;
+  std::optional<v1::Crossing> crossing_;
+  std::vector<std::string> new_instance_ids_;
 };
+
+inline void NoteTransfer(Draft& from, Draft& to, const std::string& item_id, int64_t quantity) {
+  from.NoteFlow(v1::FLOW_KIND_SENT, item_id, quantity, to.id());
+  to.NoteFlow(v1::FLOW_KIND_RECEIVED, item_id, quantity, from.id());
+}
 
 }  // namespace lairkeep::inventory

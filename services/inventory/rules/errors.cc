@@ -137,4 +137,42 @@ absl::Status ChangeDoesNotFit(int64_t version, absl::string_view problem) {
   return Error(Code::kDataLoss, "CHANGE_DOES_NOT_FIT", "version ", version, " ", problem);
 }
 
+absl::Status ItemBound(absl::string_view item_id, bool to_account) {
+  return Error(Code::kFailedPrecondition, "ITEM_BOUND", item_id, " is bound, and cannot leave its ",
+               to_account ? "account" : "owner");
+}
+
+absl::Status ItemExpired(absl::string_view item_id, absl::string_view at) {
+  return Error(Code::kFailedPrecondition, "ITEM_EXPIRED", item_id, " expired at ", at);
+}
+
+absl::Status InstanceNotHeld(absl::string_view inventory_id, absl::string_view instance_id, bool in_mailbox) {
+  return Error(Code::kFailedPrecondition, "NOT_ENOUGH_ITEMS", Quoted(inventory_id),
+               " has no such item with the instance id ", Quoted(instance_id),
+               in_mailbox ? " in its mailbox" : " in its slots");
+}
+
+absl::Status NotNumeric(absl::string_view key, absl::string_view value) {
+  return Error(Code::kFailedPrecondition, "ATTRIBUTE_NOT_NUMERIC", "the attribute ", Quoted(key), " is ",
+               Quoted(value), ", which is not a number");
+}
+
+absl::Status InEscrow(absl::string_view inventory_id) {
+  return Error(Code::kFailedPrecondition, "INVENTORY_IN_ESCROW", Quoted(inventory_id),
+               " holds the goods of an offer, and only the calls for offers change it");
+}
+
+absl::Status InventoryMoved(absl::string_view inventory_id, absl::string_view realm) {
+  return Error(Code::kNotFound, "INVENTORY_DELETED", Quoted(inventory_id),
+               " has moved with its owner to the realm ", Quoted(realm));
+}
+
+absl::Status RightMissing(absl::string_view inventory_id, absl::string_view right) {
+  return Error(Code::kPermissionDenied, "RIGHT_MISSING", "this takes ", right, " in ", Quoted(inventory_id));
+}
+
+absl::Status NotForPlayers(absl::string_view what) {
+  return Error(Code::kPermissionDenied, "NOT_FOR_PLAYERS", "only a game server may use ", what);
+}
+
 }  // namespace lairkeep::inventory

@@ -55,4 +55,13 @@ absl::Status BadItemFile(absl::string_view place, absl::string_view problem);
 // A change does not start from the state that it is applied to.
 absl::Status ChangeDoesNotFit(int64_t version, absl::string_view problem);
 
+absl::Status ItemBound(absl::string_view item_id, bool to_account);
+absl::Status ItemExpired(absl::string_view item_id, absl::string_view at);
+absl::Status InstanceNotHeld(absl::string_view inventory_id, absl::string_view instance_id, bool in_mailbox);
+absl::Status NotNumeric(absl::string_view key, absl::string_view value);
+absl::Status InEscrow(absl::string_view inventory_id);
+absl::Status InventoryMoved(absl::string_view inventory_id, absl::string_view realm);
+absl::Status RightMissing(absl::string_view inventory_id, absl::string_view right);
+absl::Status NotForPlayers(absl::string_view what);
+
 }  // namespace lairkeep::inventory

@@ -19,6 +19,13 @@ void Note(std::string& out, int field, const Attributes& map) {
   if (!map.empty()) Note(out, field, KindKey("", map));
 }
 
+void Note(std::string& out, int field, const google::protobuf::Map<std::string, int64_t>& map) {
+  if (map.empty()) return;
+  Attributes as_text;
+  for (const auto& [key, number] : map) as_text[key] = absl::StrCat(number);
+  Note(out, field, as_text);
+}
+
 }  // namespace
 
 int64_t Fingerprint(const Operations& operations) {
@@ -45,6 +52,19 @@ int64_t Fingerprint(const Operations& operations) {
     Note(out, Fields::kSlotCountFieldNumber, operation.slot_count());
     for (const std::string& tag : operation.accepted_tags()) Note(out, Fields::kAcceptedTagsFieldNumber, tag);
     Note(out, Fields::kPlayerWritableFieldNumber, operation.player_writable());
+    Note(out, Fields::kInstanceIdFieldNumber, operation.instance_id());
+    Note(out, Fields::kExpiresAtFieldNumber, operation.expires_at());
+    Note(out, Fields::kBoundToFieldNumber, operation.bound_to());
+    Note(out, Fields::kAsGivenFieldNumber, operation.as_given());
+    Note(out, Fields::kOverrideBindingFieldNumber, operation.override_binding());
+    Note(out, Fields::kAdjustAttributesFieldNumber, operation.adjust_attributes());
+    Note(out, Fields::kFloorFieldNumber, operation.floor());
+    Note(out, Fields::kAccountIdFieldNumber, operation.account_id());
+    for (const v1::SlotTags& tags : operation.slot_tags())
+      Note(out, Fields::kSlotTagsFieldNumber, tags.SerializeAsString());
+    Note(out, Fields::kEquipmentFieldNumber, operation.equipment());
+    for (const v1::Member& member : operation.access())
+      Note(out, Fields::kAccessFieldNumber, member.SerializeAsString());
   }
   return static_cast<int64_t>(StableHash(out));
 }

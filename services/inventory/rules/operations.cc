@@ -4,22 +4,43 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/rules/errors.h"
+#include "inventory/rules/instants.h"
 #include "inventory/rules/limits.h"
 #include "inventory/rules/placing.h"
+#include "inventory/rules/tags.h"
 
 namespace lairkeep::inventory {
 namespace {
+
+// Empty for never.
+absl::StatusOr<std::string> ExpiryOfAdded(const OperationContext& context) {
+  const v1::Operation& operation = context.operation;
+  if (operation.expires_at().empty()) {
+    const int64_t lifetime = operation.as_given() ? 0 : context.item->rules().lifetime_seconds();
+    return lifetime == 0 ? "" : FormatInstant(SecondsAfter(context.rulebook.now, lifetime));
+  }
+  std::string given = FormatInstant(InstantOrNever(operation.expires_at()));
+  if (!operation.as_given() && HasExpired(given, context.rulebook.now))
+    return ItemExpired(context.item->item_id(), given);
+  return given;
+}
 
 absl::Status RunAdd(const OperationContext& context) {
   const auto& [rulebook, operation, item, draft, result] = context;
   const Attributes attributes = WithoutEmptyValues(operation.attributes());
   if (!operation.skip_conditions()) {
-    LK_RETURN_IF_ERROR(CheckPickUp(
-        {rulebook.catalog, draft.inventory(), *item, operation.quantity(), attributes, operation.context()},
-        rulebook.custom_conditions));
+    LK_RETURN_IF_ERROR(CheckPickUp({rulebook.catalog, draft.inventory(), *item, operation.quantity(),
+                                    attributes, operation.context(), rulebook.now},
+                                   rulebook.custom_conditions));
   }
-  LK_ASSIGN_OR_RETURN(const Arrival arrival,
-                      Arrive(draft, operation, {*item, {item->item_id(), attributes}, operation.quantity()}));
+  if (!operation.instance_id().empty() && !item->rules().unique())
+    return InvalidField("instance_id",
+                        absl::StrCat("has no meaning for ", item->item_id(), ", which is not unique"));
+  LK_ASSIGN_OR_RETURN(const std::string expires_at, ExpiryOfAdded(context));
+  const ItemIdentity identity(item->item_id(), attributes, operation.instance_id(), operation.bound_to(),
+                              expires_at);
+  LK_ASSIGN_OR_RETURN(const Arrival arrival, Arrive(draft, operation, {*item, identity, operation.quantity()},
+                                                    operation.as_given() ? Hands::kAsGiven : Hands::kNew));
   if (arrival.remaining == operation.quantity()) return arrival.obstacle;
   result.set_added(arrival.added);
   result.set_mailed(arrival.mailed);
@@ -30,7 +51,7 @@ absl::Status RunAdd(const OperationContext& context) {
 
 absl::Status RunRemove(const OperationContext& context) {
   LK_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels,
-                      Choose(context.draft.inventory(), context.operation, context.item));
+                      Choose(context.draft, context.operation, context.item));
   TakeOut(context.draft, parcels);
   for (const Parcel& parcel : parcels) {
     context.NoteRemoved(parcel.amount, parcel.amount.quantity());
@@ -42,17 +63,22 @@ absl::Status RunRemove(const OperationContext& context) {
 absl::Status RunMove(const OperationContext& context) {
   Draft& draft = context.draft;
   LK_RETURN_IF_ERROR(CheckSlot(draft.inventory(), context.operation.to_slot()));
-  LK_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels,
-                      Choose(draft.inventory(), context.operation, context.item));
+  LK_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels, Choose(draft, context.operation, context.item));
   if (parcels.empty()) return absl::OkStatus();
   const auto& [amount, from, held] = parcels[0];
-  const int to =
-      context.operation.to_slot() != 0 ? context.operation.to_slot() : FirstEmptySlot(draft.inventory());
+  LK_ASSIGN_OR_RETURN(const v1::Item* item, context.ItemOf(amount));
+  const int to = context.operation.to_slot() != 0 ? context.operation.to_slot()
+                                                  : NextSlotFor(draft.inventory(), *item, 0);
   if (to == 0) return InventoryFull(draft.id(), amount.item_id(), 0, amount.quantity());
 
+  // Only an instance can be in the slot that it is sent to.
+  if (to == from) return absl::OkStatus();
+  LK_RETURN_IF_ERROR(CheckSlotAccepts(draft.inventory(), to, *item));
   const v1::ItemAmount there = AmountAt(draft.inventory(), to);
   const bool alike = Stackable(there, amount);
   if (!alike && parcels[0].is_whole_stack()) {
+    if (const v1::Item* displaced = context.rulebook.catalog.Find(there.item_id()))
+      LK_RETURN_IF_ERROR(CheckSlotAccepts(draft.inventory(), from, *displaced));
     draft.PutSlot(to, amount, amount.quantity());
     draft.PutSlot(from, there, there.quantity());
     context.result.set_added(amount.quantity());
@@ -61,7 +87,6 @@ absl::Status RunMove(const OperationContext& context) {
   if (!alike && there.quantity() > 0) {
     return SlotOccupied(draft.id(), to, Printable(Describe(there)), "part of a stack cannot go there");
   }
-  LK_ASSIGN_OR_RETURN(const v1::Item* item, context.ItemOf(amount));
   const Load load{*item, amount, amount.quantity()};
   const int64_t moved = FillSlot(draft, to, load);
   if (moved == 0 || (moved < amount.quantity() && context.operation.overflow() != v1::OVERFLOW_LEAVE)) {
@@ -73,27 +98,6 @@ absl::Status RunMove(const OperationContext& context) {
   return absl::OkStatus();
 }
 
-absl::Status RunSetAttributes(const OperationContext& context) {
-  LK_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels,
-                      Choose(context.draft.inventory(), context.operation, context.item));
-  // Whole stacks come first and stay in their slots, so only the last parcel can need another.
-  TakeOut(context.draft, parcels);
-  for (const Parcel& parcel : parcels) {
-    Attributes patched = WithoutEmptyValues(parcel.amount.attributes());
-    for (const auto& [key, value] : context.operation.set_attributes()) {
-      value.empty() ? static_cast<void>(patched.erase(key)) : static_cast<void>(patched[key] = value);
-    }
-    if (const size_t bytes = ByteCount(patched); bytes > kMaxAttributeBytes) {
-      return WouldPassLimit("the stack's attributes", bytes, kMaxAttributeBytes, "bytes");
-    }
-    LK_ASSIGN_OR_RETURN(const v1::Item* item, context.ItemOf(parcel.amount));
-    LK_RETURN_IF_ERROR(PutBack(context.draft, parcel, *item, ItemIdentity(parcel.amount).With(patched),
-                               parcel.amount.quantity()));
-    context.result.set_added(context.result.added() + parcel.amount.quantity());
-  }
-  return absl::OkStatus();
-}
-
 absl::Status RunResize(const OperationContext& context) {
   const int slot_count = context.operation.slot_count();
   for (const v1::Stack& stack : context.draft.inventory().stacks()) {
@@ -101,7 +105,11 @@ absl::Status RunResize(const OperationContext& context) {
     return SlotOccupied(context.draft.id(), stack.slot(), stack.item_id(),
                         absl::StrCat("it cannot shrink to ", slot_count, " slots"));
   }
-  context.draft.EditSettings().set_slot_count(slot_count);
+  // A slot that goes takes its tags along.
+  v1::Inventory& settings = context.draft.EditSettings();
+  settings.set_slot_count(slot_count);
+  while (!settings.slot_tags().empty() && settings.slot_tags().rbegin()->slot() > slot_count)
+    settings.mutable_slot_tags()->RemoveLast();
   return absl::OkStatus();
 }
 
@@ -110,9 +118,11 @@ absl::Status RunClaim(const OperationContext& context) {
   const google::protobuf::RepeatedPtrField<v1::ItemAmount> waiting = context.draft.inventory().mailbox();
   for (const v1::ItemAmount& entry : waiting) {
     if (context.item != nullptr && entry.item_id() != context.item->item_id()) continue;
+    if (HasExpired(entry.expires_at(), context.rulebook.now)) continue;
     LK_ASSIGN_OR_RETURN(const v1::Item* item, context.ItemOf(entry));
     const auto [allowed, objection] = Admit(context.draft.inventory(), *item, entry.quantity());
-    const int64_t claimed = Fill(context.draft, {*item, entry, allowed});
+    const int64_t claimed = Fill(
+        context.draft, {*item, InSlotsOf(context.draft.inventory(), *item, entry, Hands::kSame), allowed});
     if (claimed > 0) context.draft.AddMail(entry, -claimed);
     if (claimed < entry.quantity() && obstacle.ok()) {
       obstacle = claimed == allowed ? objection
@@ -137,11 +147,7 @@ absl::StatusOr<const v1::Item*> OperationContext::ItemOf(const v1::ItemAmount& a
 void OperationContext::NoteRemoved(const v1::ItemAmount& amount, int64_t quantity) const {
   if (quantity == 0) return;
   result.set_consumed(result.consumed() + quantity);
-  for (v1::ItemAmount& removed : *result.mutable_removed()) {
-    if (Stackable(removed, amount)) return removed.set_quantity(removed.quantity() + quantity);
-  }
-  *result.add_removed() =
-      Amount(ItemIdentity(amount).With(WithoutEmptyValues(amount.attributes())), quantity);
+  AddAmount(*result.mutable_removed(), amount, quantity);
 }
 
 absl::Status RunOperation(const OperationContext& context) {
@@ -153,9 +159,15 @@ absl::Status RunOperation(const OperationContext& context) {
     case v1::OPERATION_KIND_MOVE:
       return RunMove(context);
     case v1::OPERATION_KIND_REQUIRE:
-      return Choose(context.draft.inventory(), context.operation, context.item).status();
+      return Choose(context.draft, context.operation, context.item).status();
     case v1::OPERATION_KIND_SET_ATTRIBUTES:
-      return RunSetAttributes(context);
+    case v1::OPERATION_KIND_ADJUST_ATTRIBUTES:
+      return RunPatch(context);
+    case v1::OPERATION_KIND_SORT:
+      return RunSort(context);
+    case v1::OPERATION_KIND_SET_ACCESS:
+      SetAccess(context.operation.access(), context.draft.EditSettings());
+      return absl::OkStatus();
     case v1::OPERATION_KIND_RESIZE:
       return RunResize(context);
     case v1::OPERATION_KIND_CLAIM:

@@ -31,6 +31,7 @@ v1::Operation PickUpOf(const Request& request, const Items& items) {
   v1::Operation operation = OnItems(v1::OPERATION_KIND_ADD, request, items);
   if (!request.context().empty()) *operation.mutable_context() = request.context();
   operation.set_skip_conditions(request.skip_conditions());
+  if (!items.expires_at().empty()) operation.set_expires_at(items.expires_at());
   return operation;
 }
 
@@ -48,6 +49,7 @@ v1::Operation ToOperation(const v1::ConsumeItemRequest& request) {
   operation.set_slot(request.slot());
   operation.set_any_attributes(request.any_attributes());
   operation.set_up_to(request.up_to());
+  if (!request.instance_id().empty()) operation.set_instance_id(request.instance_id());
   return operation;
 }
 
@@ -84,11 +86,19 @@ v1::Operation ToOperation(const v1::CreateInventoryRequest& request) {
   operation.set_slot_count(request.slot_count());
   *operation.mutable_accepted_tags() = request.accepted_tags();
   operation.set_player_writable(request.player_writable());
+  operation.set_account_id(request.account_id());
+  *operation.mutable_slot_tags() = request.slot_tags();
+  operation.set_equipment(request.equipment());
+  *operation.mutable_access() = request.access();
   return operation;
 }
 
 v1::Operation ToOperation(const v1::CreateInventoryRequest& request, const v1::ItemAmount& item) {
-  return PickUpOf(request, item);
+  v1::Operation operation = PickUpOf(request, item);
+  operation.set_to_slot(item.slot());
+  operation.set_instance_id(item.instance_id());
+  operation.set_bound_to(item.bound_to());
+  return operation;
 }
 
 }  // namespace lairkeep::inventory

@@ -1,4 +1,4 @@
-// The one way in which inventories change.
+// Running a list of operations.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "inventory/rules/drafts.h"
 #include "inventory/rules/operations.h"
 
 namespace lairkeep::inventory {
@@ -28,15 +30,26 @@ absl::Status AtOperation(const absl::Status& status, OperationLabel label, int i
 using InventoryIds = absl::InlinedVector<absl::string_view, 2>;
 InventoryIds InventoriesNamed(const Operations& operations);
 
+// One for each operation.
+using Results = google::protobuf::RepeatedPtrField<v1::OperationResult>;
+
+// Told that an inventory is about to become this owner's, and which account the request names for the owner,
+// if any. Gives the inventory's account_id.
+using Enrol = absl::FunctionRef<absl::StatusOr<std::string>(const std::string& owner_id,
+                                                            const std::string& account_id)>;
+
+// Runs operations that ValidateOperations passed, on drafts of the inventories that they name. After an error
+// the drafts must be reverted.
+absl::Status RunOperations(const Operations& operations, OperationLabel label, Enrol enrol, Drafts& drafts,
+                           Results& results);
+
 struct Applied {
-  // One for each operation.
-  google::protobuf::RepeatedPtrField<v1::OperationResult> results;
-  // One for each inventory; empty if it is unchanged. Who asked, and when, is for the caller to fill in.
-  std::vector<std::optional<v1::Change>> changes;
+  Results results;
+  Changes changes;
 };
 
-// Runs operations that ValidateOperations passed. `inventories` are those that they name; one that does not
-// exist has only its id. On success the changed ones are a version further. On an error all are as they were.
+// The same without the store, which knows the accounts. On success the changed inventories are a version
+// further. On an error all are as they were.
 absl::StatusOr<Applied> ApplyTransaction(const Rulebook& rulebook, const Operations& operations,
                                          absl::Span<v1::Inventory* const> inventories,
                                          OperationLabel label = IndexLabel);

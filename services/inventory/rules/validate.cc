@@ -4,6 +4,7 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/rules/limits.h"
+#include "inventory/rules/validate_inventory.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -21,7 +22,9 @@ absl::Status CheckUnusedFields(const v1::Operation& operation) {
   const bool create = kind == v1::OPERATION_KIND_CREATE;
   const bool claim = kind == v1::OPERATION_KIND_CLAIM;
   const bool takes = transfer || kind == v1::OPERATION_KIND_REMOVE || kind == v1::OPERATION_KIND_REQUIRE;
-  const bool chooses = takes || move || patch;
+  const bool adjust = kind == v1::OPERATION_KIND_ADJUST_ATTRIBUTES;
+  const bool set_owner = kind == v1::OPERATION_KIND_SET_OWNER;
+  const bool chooses = takes || move || patch || adjust;
   const struct {
     const char* field;
     bool given;
@@ -42,8 +45,19 @@ absl::Status CheckUnusedFields(const v1::Operation& operation) {
       {"overflow", operation.overflow() != v1::OVERFLOW_UNSPECIFIED, add || move || transfer || claim},
       {"context", !operation.context().empty(), add},
       {"skip_conditions", operation.skip_conditions(), add || transfer},
-      {"set_attributes", !operation.set_attributes().empty(), patch},
-      {"owner_id", !operation.owner_id().empty(), create},
+      {"set_attributes", !operation.set_attributes().empty(), patch || transfer},
+      {"instance_id", !operation.instance_id().empty(), add || chooses},
+      {"expires_at", !operation.expires_at().empty(), add},
+      {"bound_to", !operation.bound_to().empty(), add},
+      {"as_given", operation.as_given(), add},
+      {"override_binding", operation.override_binding(), transfer || set_owner},
+      {"adjust_attributes", !operation.adjust_attributes().empty(), adjust},
+      {"floor", operation.floor() != 0, adjust},
+      {"owner_id", !operation.owner_id().empty(), create || set_owner},
+      {"account_id", !operation.account_id().empty(), create || set_owner},
+      {"slot_tags", !operation.slot_tags().empty(), create},
+      {"equipment", operation.equipment(), create},
+      {"access", !operation.access().empty(), create || kind == v1::OPERATION_KIND_SET_ACCESS},
       {"accepted_tags", !operation.accepted_tags().empty(), create},
       {"player_writable", operation.player_writable(), create},
       {"slot_count", operation.slot_count() != 0, create || kind == v1::OPERATION_KIND_RESIZE},
@@ -71,23 +85,42 @@ absl::Status CheckValues(const v1::Operation& operation) {
   LK_RETURN_IF_ERROR(CheckMap("set_attributes", operation.set_attributes(), kMaxAttributeBytes));
   LK_RETURN_IF_ERROR(CheckMap("context", operation.context(), kMaxContextBytes));
   LK_RETURN_IF_ERROR(CheckTags("accepted_tags", operation.accepted_tags()));
+  LK_RETURN_IF_ERROR(CheckItemMarks(operation.instance_id(), operation.bound_to(), operation.expires_at(),
+                                    operation.quantity()));
+  LK_RETURN_IF_ERROR(CheckAccount(operation.owner_id(), operation.account_id()));
+  LK_RETURN_IF_ERROR(CheckAccess(operation.access()));
   if (v1::Overflow_IsValid(operation.overflow())) return absl::OkStatus();
   return InvalidField("overflow", absl::StrCat("has the unknown value ", operation.overflow()));
 }
 
+absl::Status CheckAdjustment(const v1::Operation& operation) {
+  if (operation.adjust_attributes().empty()) return InvalidField("adjust_attributes", "is required");
+  Attributes keys;
+  for (const auto& [key, amount] : operation.adjust_attributes()) {
+    LK_RETURN_IF_ERROR(CheckRange("adjust_attributes", amount, -kMaxQuantity, kMaxQuantity));
+    keys[key];
+  }
+  LK_RETURN_IF_ERROR(CheckMap("adjust_attributes", keys, kMaxAttributeBytes));
+  return CheckRange("floor", operation.floor(), -kMaxQuantity, kMaxQuantity);
+}
+
 absl::Status CheckChoice(const v1::Operation& operation, bool zero_is_whole_stack) {
-  if (operation.slot() == 0 && operation.item_id().empty())
+  const bool by_instance = !operation.instance_id().empty();
+  if (operation.slot() == 0 && operation.item_id().empty() && !by_instance)
     return InvalidField("item_id", "or slot is required");
   if (operation.slot() != 0 && operation.from_mailbox())
     return InvalidField("slot", "has no meaning with from_mailbox");
-  return CheckRange("quantity", operation.quantity(), zero_is_whole_stack && operation.slot() != 0 ? 0 : 1,
-                    kMaxQuantity);
+  return CheckRange("quantity", operation.quantity(),
+                    by_instance || (zero_is_whole_stack && operation.slot() != 0) ? 0 : 1, kMaxQuantity);
 }
 
 absl::Status CheckKind(const v1::Operation& operation) {
   switch (operation.kind()) {
     case v1::OPERATION_KIND_ADD:
       LK_RETURN_IF_ERROR(CheckId("item_id", operation.item_id()));
+      if (!operation.as_given() && !(operation.instance_id().empty() && operation.bound_to().empty()))
+        return InvalidField(operation.bound_to().empty() ? "instance_id" : "bound_to",
+                            "is for the service to give; to put back what was removed, add it with as_given");
       return CheckRange("quantity", operation.quantity(), 1, kMaxQuantity);
     case v1::OPERATION_KIND_REMOVE:
     case v1::OPERATION_KIND_REQUIRE:
@@ -99,8 +132,9 @@ absl::Status CheckKind(const v1::Operation& operation) {
       }
       return CheckChoice(operation, true);
     case v1::OPERATION_KIND_MOVE:
-      LK_RETURN_IF_ERROR(CheckRange("slot", operation.slot(), 1, kMaxSlots));
-      if (operation.to_slot() == operation.slot())
+      if (operation.instance_id().empty())
+        LK_RETURN_IF_ERROR(CheckRange("slot", operation.slot(), 1, kMaxSlots));
+      if (operation.slot() != 0 && operation.to_slot() == operation.slot())
         return InvalidField("to_slot", "is the slot that the stack is in");
       if (operation.overflow() == v1::OVERFLOW_MAILBOX)
         return InvalidField("overflow", "cannot be the mailbox in a move");
@@ -108,11 +142,17 @@ absl::Status CheckKind(const v1::Operation& operation) {
     case v1::OPERATION_KIND_SET_ATTRIBUTES:
       if (operation.set_attributes().empty()) return InvalidField("set_attributes", "is required");
       return CheckChoice(operation, true);
+    case v1::OPERATION_KIND_ADJUST_ATTRIBUTES:
+      LK_RETURN_IF_ERROR(CheckAdjustment(operation));
+      return CheckChoice(operation, true);
     case v1::OPERATION_KIND_CREATE:
-      return CheckRange("slot_count", operation.slot_count(), 0, kMaxSlots);
+      return CheckLayout(operation.inventory_id(), operation.slot_count(), operation.slot_tags());
     case v1::OPERATION_KIND_RESIZE:
       return CheckRange("slot_count", operation.slot_count(), 1, kMaxSlots);
     case v1::OPERATION_KIND_CLAIM:
+    case v1::OPERATION_KIND_SORT:
+    case v1::OPERATION_KIND_SET_ACCESS:
+    case v1::OPERATION_KIND_SET_OWNER:
     case v1::OPERATION_KIND_DELETE:
       return absl::OkStatus();
     default:

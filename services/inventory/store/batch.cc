@@ -10,7 +10,10 @@
 #include "common/base/text.h"
 #include "inventory/rules/conservation.h"
 #include "inventory/rules/errors.h"
+#include "inventory/rules/limits.h"
+#include "inventory/store/derived_rows.h"
 #include "inventory/store/errors.h"
+#include "inventory/store/owners.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -22,21 +25,45 @@ constexpr size_t kRowOverheadBytes = 250;
 
 using RowsOfWrite = absl::InlinedVector<InventoryRow*, 2>;
 
-v1::TransactResponse ToResponse(const Write& write, const RowsOfWrite& rows, v1::TransactionResult result) {
-  v1::TransactResponse response;
-  response.mutable_versions()->Swap(result.mutable_versions());
-  response.mutable_results()->Swap(result.mutable_results());
-  if (write.omit_inventories) return response;
-  for (const InventoryRow* row : rows) {
-    // A copy is costly, so the last write to name an inventory leaves a blank for TakeAnswers to fill.
-    v1::Inventory& shown = *response.add_inventories();
-    if (row->last_write != &write) shown = row->inventory;
-  }
-  return response;
+// A change and an outcome name at most so many of their request's inventories. Only all of one owner's can be
+// more, and an erasure finds those by the owner.
+constexpr size_t kMaxListedInventories = kMaxInventoriesPerTransaction + 2;
+
+bool MayView(const Write& write, const InventoryRow& row) {
+  return !write.player || May(&*write.player, row.inventory, v1::RIGHT_VIEW);
 }
 
-absl::StatusOr<v1::TransactResponse> Replay(const Write& write, const RowsOfWrite& rows,
-                                            const OutcomeRow& outcome) {
+// Whether it names an inventory to which its player has some right, but not that one.
+bool IsBlind(const Write& write, const RowsOfWrite& rows) {
+  return std::any_of(rows.begin(), rows.begin() + write.named, [&](const InventoryRow* row) {
+    return row->inventory.slot_count() != 0 && !MayView(write, *row);
+  });
+}
+
+Answer ToAnswer(const Write& write, const RowsOfWrite& rows, v1::TransactionResult result) {
+  Answer answer;
+  if (result.has_receipt()) answer.receipt.reset(result.release_receipt());
+  v1::TransactResponse& response = answer.response;
+  response.mutable_versions()->Swap(result.mutable_versions());
+  while (response.versions().size() > static_cast<int>(write.named))
+    response.mutable_versions()->RemoveLast();
+  response.mutable_results()->Swap(result.mutable_results());
+  for (int i = 0; i < response.versions_size(); ++i) {
+    const bool visible = MayView(write, *rows[i]);
+    if (!visible) response.mutable_versions(i)->clear_version();
+    if (write.omit_inventories) continue;
+    // A copy is costly, so the last write to name an inventory leaves a blank for TakeAnswers to fill.
+    v1::Inventory& shown = *response.add_inventories();
+    if (!visible) {
+      shown.set_inventory_id(rows[i]->inventory.inventory_id());
+    } else if (rows[i]->last_write != &write) {
+      shown = rows[i]->inventory;
+    }
+  }
+  return answer;
+}
+
+absl::StatusOr<Answer> Replay(const Write& write, const RowsOfWrite& rows, const OutcomeRow& outcome) {
   if (outcome.fingerprint != write.fingerprint) return RequestIdReused(write.request_id);
   v1::TransactionResult result;
   if (!result.ParseFromString(outcome.result) ||
@@ -44,9 +71,9 @@ absl::StatusOr<v1::TransactResponse> Replay(const Write& write, const RowsOfWrit
     return DatabaseFault("the stored outcome of request " + Quoted(write.request_id) + " is damaged");
   }
   if (result.code() != 0) return absl::Status(static_cast<absl::StatusCode>(result.code()), result.error());
-  v1::TransactResponse response = ToResponse(write, rows, std::move(result));
-  response.set_replayed(true);
-  return response;
+  Answer answer = ToAnswer(write, rows, std::move(result));
+  answer.response.set_replayed(true);
+  return answer;
 }
 
 // For a request whose id has no outcome: an error if it has been applied all the same, or may have been.
@@ -66,11 +93,12 @@ absl::Status CheckNew(const Write& write, const Batch& batch) {
   return too_old ? RequestTooOld(write.request_id) : absl::OkStatus();
 }
 
-void Remember(const Write& write, const v1::TransactionResult& result, const Applied* applied, Batch& batch) {
+void Remember(const Write& write, const v1::TransactionResult& result, const Changes& changes, Batch& batch) {
   std::string unchanged;
   const v1::InventoryVersion* changed = nullptr;
-  for (int i = 0; i < std::ssize(write.locks.inventory_ids); ++i) {
-    if (applied != nullptr && applied->changes[i]) {
+  for (int i = 0; i < static_cast<int>(std::min(write.locks.inventory_ids.size(), kMaxListedInventories));
+       ++i) {
+    if (!changes.empty() && changes[i]) {
       changed = &result.versions(i);
     } else {
       absl::StrAppend(&unchanged, unchanged.empty() ? "" : "\n", write.locks.inventory_ids[i]);
@@ -92,10 +120,10 @@ void Remember(const Write& write, const v1::TransactionResult& result, const App
 }
 
 // Takes each new version past those that a lost or erased state may have had.
-void SkipUsedVersions(const RowsOfWrite& rows, int64_t generation, Applied& applied) {
+void SkipUsedVersions(const RowsOfWrite& rows, int64_t generation, Changes& changes) {
   for (size_t i = 0; i < rows.size(); ++i) {
     const int64_t first_free = std::max(generation, rows[i]->erased_version) + 1;
-    std::optional<v1::Change>& change = applied.changes[i];
+    std::optional<v1::Change>& change = changes[i];
     if (!change || change->version() >= first_free) continue;
     change->set_skipped_versions(first_free - change->version());
     change->set_version(first_free);
@@ -105,84 +133,128 @@ void SkipUsedVersions(const RowsOfWrite& rows, int64_t generation, Applied& appl
 
 // The changes of one request share one time, later than each inventory's last, whatever the clock did.
 void RecordChanges(const Write& write, const RowsOfWrite& rows, const v1::TransactionResult& result,
-                   Applied& applied, Batch& batch) {
+                   Changes& changes, Batch& batch) {
   int64_t at_micros = batch.now_micros;
   for (const InventoryRow* row : rows) at_micros = std::max(at_micros, row->changed_micros + 1);
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (!applied.changes[i]) continue;
-    v1::Change& change = *applied.changes[i];
+    if (!changes[i]) continue;
+    v1::Change& change = *changes[i];
     change.set_caller(write.caller);
     change.set_request_id(write.request_id);
     change.set_reason(write.reason);
     change.set_public_reason(write.public_reason);
     for (const v1::InventoryVersion& other : result.versions()) {
-      if (other.inventory_id() != write.locks.inventory_ids[i]) *change.add_other_inventories() = other;
+      if (i < kMaxListedInventories && other.inventory_id() != write.locks.inventory_ids[i])
+        *change.add_other_inventories() = other;
     }
     batch.history.push_back({write.locks.inventory_ids[i], change.version(), at_micros,
                              rows[i]->changed_micros, change.SerializeAsString()});
     batch.stored_bytes.back() += kRowOverheadBytes + batch.history.back().change.size();
     if (change.slot_count_before() == 0) rows[i]->created_micros = at_micros;
     rows[i]->changed_micros = at_micros;
+    rows[i]->reowned |= change.settings_before().owner_id() != change.settings_after().owner_id();
+    AddNewViewers(rows[i]->inventory, change, batch.new_viewers);
   }
 }
 
-absl::StatusOr<v1::TransactResponse> DecideWrite(const Rulebook& rulebook, const Write& write, Batch& batch) {
+template <typename Visit>
+void ForEachFence(const Write& write, const Batch& batch, Visit visit) {
+  const InventoryIds& ids = write.locks.inventory_ids;
+  const auto is_related = [&](const std::string& owner_id) {
+    const auto is_its = [&](absl::string_view id) {
+      return batch.inventories.at(id).inventory.owner_id() == owner_id;
+    };
+    return std::any_of(ids.begin(), write.named == 0 ? ids.end() : ids.begin() + write.named, is_its) ||
+           std::count(write.locks.rows.begin(), write.locks.rows.end() - write.found.rows.size(),
+                      Owner::Key(owner_id)) > 0;
+  };
+  for (const auto& [owner_id, fence] : write.fences) {
+    if (!write.ignore_unrelated_fences || is_related(owner_id)) visit(owner_id, fence);
+  }
+}
+
+// The request id does not remember this refusal, so the owner's new game server may send the same request.
+absl::Status CheckFences(const Write& write, const Batch& batch, const RowEdits& rows) {
+  absl::Status status;
+  ForEachFence(write, batch, [&](const std::string& owner_id, int64_t fence) {
+    const absl::StatusOr<Owner> owner = Owner::Load(rows, owner_id);
+    status.Update(!owner.ok() || owner->fence == fence ? owner.status()
+                                                       : Fenced(owner_id, fence, owner->fence));
+  });
+  return status;
+}
+
+absl::Status Refuse(const Write& write, absl::Status refusal, bool blind, Batch& batch) {
+  if (blind && (IsRefusal(refusal) || absl::IsResourceExhausted(refusal) || absl::IsAborted(refusal)))
+    refusal = WithoutDetails(refusal);
+  if (!IsRefusal(refusal) || write.outcome_key.empty()) return refusal;
+  // A refusal that is not remembered must not be told, since a late copy of the request could succeed.
+  LK_RETURN_IF_ERROR(write.room_for_refusal);
+  v1::TransactionResult result;
+  result.set_code(refusal.raw_code());
+  result.set_error(std::string(refusal.message()));
+  Remember(write, result, {}, batch);
+  return refusal;
+}
+
+void HideContents(v1::TransactionResult& result) {
+  for (v1::OperationResult& operation : *result.mutable_results()) {
+    operation.clear_removed();
+    operation.clear_instance_ids();
+  }
+  if (result.has_receipt()) result.mutable_receipt()->clear_spent();
+}
+
+absl::StatusOr<Answer> DecideWrite(Rulebook rulebook, const Write& write, Batch& batch) {
   RowsOfWrite rows;
   absl::InlinedVector<v1::Inventory*, 2> inventories;
   // Another's inventory is replaced by one that does not exist, so that no answer can tell the two apart.
   std::list<InventoryRow> hidden;
   for (const absl::string_view id : write.locks.inventory_ids) {
     rows.push_back(&batch.inventories.at(id));
-    if (!write.player_id.empty()) {
-      const Command::Access access =
-          write.command->AccessOf(write.player_id, rows.back()->inventory, batch.rows);
-      if (access == Command::Access::kDenied) return NotPlayerWritable(id);
-      if (access == Command::Access::kHidden) {
-        rows.back() = &hidden.emplace_back();
-        rows.back()->inventory.set_inventory_id(std::string(id));
-      }
+    if (write.player && rows.size() <= write.named && HasNoRight(*write.player, rows.back()->inventory)) {
+      rows.back() = &hidden.emplace_back();
+      rows.back()->inventory.set_inventory_id(std::string(id));
     }
     inventories.push_back(&rows.back()->inventory);
   }
-  if (const auto known = batch.outcomes.find(write.outcome_key); known != batch.outcomes.end()) {
+  if (const auto known = batch.outcomes.find(write.outcome_key); known != batch.outcomes.end())
     return Replay(write, rows, known->second);
-  }
-
+  RowEdits edits(batch.rows);
+  LK_RETURN_IF_ERROR(CheckFences(write, batch, edits));
   LK_RETURN_IF_ERROR(CheckNew(write, batch));
   LK_RETURN_IF_ERROR(write.room_for_change);
-  absl::StatusOr<Plan> plan =
-      write.command->MakePlan({rulebook, inventories, batch.rows, absl::FromUnixMicros(batch.now_micros)});
+
+  if (write.player) rulebook.player = &*write.player;
+  const bool blind = IsBlind(write, rows);
+  Drafts drafts(rulebook, inventories);
   v1::TransactionResult result;
-  if (!plan.ok()) {
-    result.set_code(static_cast<int>(plan.status().code()));
-    result.set_error(std::string(plan.status().message()));
-    if (IsRefusal(plan.status()) && !write.outcome_key.empty()) {
-      // A refusal that is not remembered must not be told, since a late copy of the request could succeed.
-      LK_RETURN_IF_ERROR(write.room_for_refusal);
-      Remember(write, result, nullptr, batch);
-    }
-    return plan.status();
+  const auto was_erased = [&batch](const std::string& id) {
+    return batch.inventories.at(id).erased_version != 0;
+  };
+  if (absl::Status status =
+          write.command->Apply({batch.realm, drafts, edits, *result.mutable_results(), result, was_erased});
+      !status.ok()) {
+    drafts.Revert();
+    return Refuse(write, std::move(status), blind, batch);
   }
-  Applied& applied = plan->applied;
-  if (const auto fault = FindUnconservedItems(applied.changes))
-    return batch.fault = ItemsNotConserved(*fault);
-  for (auto& [key, cells] : plan->rows) {
-    if (std::ranges::find(write.locks.rows, key) == write.locks.rows.end())
-      return batch.fault =
-                 DatabaseFault("a plan changes a row of " + key.table->name() + " without its lock");
-    batch.rows.at(key).current = std::move(cells);
-  }
-  SkipUsedVersions(rows, batch.generation, applied);
+  Changes changes = drafts.Commit();
+  if (const auto fault = FindUnconservedItems(changes)) return batch.fault = ItemsNotConserved(*fault);
+  DeriveRows(write, inventories, changes, rulebook.now, edits);
+  batch.stored_bytes.back() += edits.size() * kRowOverheadBytes;
+  edits.Commit();
+
+  SkipUsedVersions(rows, batch.generation, changes);
   if (!write.once_key.empty()) batch.new_tombstones.emplace(OnceKeyName(write.once_key), batch.now_micros);
-  for (const v1::Inventory* inventory : inventories) {
+  for (size_t i = 0; i < std::min(inventories.size(), kMaxListedInventories); ++i) {
     v1::InventoryVersion& version = *result.add_versions();
-    version.set_inventory_id(inventory->inventory_id());
-    version.set_version(inventory->version());
+    version.set_inventory_id(inventories[i]->inventory_id());
+    version.set_version(inventories[i]->version());
   }
-  result.mutable_results()->Swap(&applied.results);
-  RecordChanges(write, rows, result, applied, batch);
-  Remember(write, result, &applied, batch);
-  return ToResponse(write, rows, std::move(result));
+  if (blind) HideContents(result);
+  RecordChanges(write, rows, result, changes, batch);
+  Remember(write, result, changes, batch);
+  return ToAnswer(write, rows, std::move(result));
 }
 
 }  // namespace
@@ -198,7 +270,20 @@ Batch::Batch(const Writes& batch_writes) : writes(batch_writes), realm(batch_wri
   }
 }
 
-absl::Status Decide(const Rulebook& rulebook, Batch& batch) {
+void AddRowsForInventories(const Catalog& catalog, Batch& batch) {
+  for (const auto& write : batch.writes) {
+    ForEachFence(*write, batch, [&batch](const std::string& owner_id, int64_t) {
+      batch.rows.try_emplace(Owner::Key(owner_id));
+    });
+    if (write->named == 0) continue;
+    for (RowKey& key :
+         write->command->RowsFor(batch.inventories.at(write->locks.inventory_ids[0]).inventory, catalog))
+      batch.rows.try_emplace(std::move(key));
+  }
+}
+
+absl::Status Decide(const Catalog& catalog, const CustomConditions& custom_conditions, Batch& batch) {
+  const Rulebook rulebook{catalog, custom_conditions, absl::FromUnixMicros(batch.now_micros)};
   batch.answers.reserve(batch.writes.size());
   for (const auto& write : batch.writes) {
     batch.stored_bytes.push_back(0);
@@ -212,7 +297,7 @@ Answers TakeAnswers(Batch& batch) {
   for (size_t i = 0; i < batch.answers.size(); ++i) {
     if (!batch.answers[i].ok()) continue;
     size_t named = 0;
-    for (v1::Inventory& shown : *batch.answers[i]->mutable_inventories()) {
+    for (v1::Inventory& shown : *batch.answers[i]->response.mutable_inventories()) {
       const absl::string_view id = batch.writes[i]->locks.inventory_ids[named++];
       if (shown.inventory_id().empty()) shown.Swap(&batch.inventories.at(id).inventory);
     }

@@ -23,6 +23,8 @@ struct InventoryRow {
   int64_t erased_version = 0;
   // Its ctid, which holds while it is locked. Empty if it is not.
   std::string address;
+  // Its owner is another than its row says.
+  bool reowned = false;
   // The batch's last write to name it.
   const Write* last_write = nullptr;
 
@@ -44,7 +46,7 @@ struct OutcomeRow {
   std::string unchanged;
 };
 
-using Answers = std::vector<absl::StatusOr<v1::TransactResponse>>;
+using Answers = std::vector<absl::StatusOr<Answer>>;
 
 // Its views point into the writes, which must outlive it.
 struct Batch {
@@ -70,14 +72,19 @@ struct Batch {
   std::vector<absl::string_view> new_outcome_keys;
   std::list<std::string> made_up_keys;  // Those of them that are no write's.
   Tombstones new_tombstones;
-  std::vector<size_t> stored_bytes;  // Roughly, for each write.
-  absl::Status fault;                // The first broken invariant.
-  Answers answers;                   // Unfinished: see TakeAnswers.
+  std::vector<std::string> new_viewers;  // See AddNewViewers.
+  std::vector<size_t> stored_bytes;      // Roughly, for each write.
+  absl::Status fault;                    // The first broken invariant.
+  Answers answers;                       // Unfinished: see TakeAnswers.
 };
+
+// Adds to the batch's rows those that follow from its inventories, which are loaded. They are yet to be
+// locked.
+void AddRowsForInventories(const Catalog& catalog, Batch& batch);
 
 // Applies each write in turn to what was loaded. It touches no database. An error means that some plan
 // broke an invariant, and that nothing of the batch may be stored.
-absl::Status Decide(const Rulebook& rulebook, Batch& batch);
+absl::Status Decide(const Catalog& catalog, const CustomConditions& custom_conditions, Batch& batch);
 
 // One for each write. It moves the inventories into them. Only after the commit: even an error may rest on
 // another write.

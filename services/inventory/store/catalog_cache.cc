@@ -3,6 +3,7 @@
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/telemetry/log.h"
+#include "inventory/economy/read.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -35,6 +36,27 @@ absl::Status LoadChangedItems(Connection& connection, Catalog& catalog) {
   return absl::OkStatus();
 }
 
+// A damaged one counts as empty, so that all else goes on and it can be put again.
+absl::StatusOr<int64_t> LoadEconomy(Connection& connection, int64_t known_edition, Catalog& catalog) {
+  static constexpr Statement kNewest{
+      "SELECT version, edition, CASE WHEN edition <> $1::bigint THEN text END FROM inventory.economies ORDER "
+      "BY version DESC LIMIT 1"};
+  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kNewest, {known_edition}));
+  if (rows.empty()) {
+    catalog.set_economy(std::make_shared<Economy>());
+    return 0;
+  }
+  if (rows[0].IsNull(2)) return known_edition;
+  EconomyFile file = ReadStoredEconomy(rows[0].View(2));
+  if (file.economy == nullptr) {
+    LogError(absl::StrCat("the stored economy is damaged; put it again: ", file.status("economy").message()));
+    file.economy = std::make_shared<Economy>();
+  }
+  file.economy->version = rows[0].Int(0);
+  catalog.set_economy(std::move(file.economy));
+  return rows[0].Int(1);
+}
+
 }  // namespace
 
 std::shared_ptr<const Catalog> CatalogCache::Find(int64_t edition) {
@@ -59,11 +81,12 @@ absl::StatusOr<std::shared_ptr<const Catalog>> CatalogCache::RefreshLocked(Conne
 
 absl::StatusOr<std::shared_ptr<const Catalog>> CatalogCache::Load(Connection& connection) {
   std::shared_ptr<const Catalog> known;
-  int64_t known_edition = 0;
+  int64_t known_edition = 0, economy_edition = 0;
   {
     MutexLock lock(mutex_);
     known = catalog_;
     known_edition = edition_;
+    economy_edition = economy_edition_;
   }
   LK_ASSIGN_OR_RETURN(const Rows head, connection.Run(kCatalogHead, {known_edition}));
   if (head.empty()) return DatabaseUnavailable("inventory.catalog is empty, as during a restore");
@@ -71,8 +94,11 @@ absl::StatusOr<std::shared_ptr<const Catalog>> CatalogCache::Load(Connection& co
   auto fresh = head[0].Bool(2) ? std::make_shared<Catalog>(*known) : std::make_shared<Catalog>();
   LK_RETURN_IF_ERROR(LoadChangedItems(connection, *fresh));
   fresh->set_version(head[0].Int(0));
+  LK_ASSIGN_OR_RETURN(economy_edition,
+                      LoadEconomy(connection, head[0].Bool(2) ? economy_edition : 0, *fresh));
   MutexLock lock(mutex_);
   edition_ = head[0].Int(1);
+  economy_edition_ = economy_edition;
   return catalog_ = std::move(fresh);
 }
 

@@ -9,7 +9,7 @@
 
 namespace lairkeep::inventory {
 
-// This replica's copy of the catalogue. Any thread.
+// This replica's copy of the catalogue and the economy. Any thread.
 class CatalogCache {
  public:
   // Null unless that is the edition last loaded.
@@ -26,9 +26,11 @@ class CatalogCache {
 
   // Held across the queries, so that threads that notice a change together load it once.
   Mutex loading_;
+
   Mutex mutex_ ABSL_ACQUIRED_AFTER(loading_);
   std::shared_ptr<const Catalog> catalog_ ABSL_GUARDED_BY(mutex_) = std::make_shared<Catalog>();
   int64_t edition_ ABSL_GUARDED_BY(mutex_) = 0;  // No stored one is 0.
+  int64_t economy_edition_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace lairkeep::inventory

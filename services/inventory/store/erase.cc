@@ -1,11 +1,17 @@
 #include "inventory/store/erase.h"
 
+#include <algorithm>
 #include "common/base/status.h"
+#include "inventory/economy/counters.h"
+#include "inventory/rules/errors.h"
+#include "inventory/store/erase_links.h"
 #include "inventory/store/erase_traces.h"
 #include "inventory/store/tombstones.h"
 
 namespace lairkeep::inventory {
 namespace {
+
+constexpr size_t kMaxOwnersOfAccount = 9'999;
 
 constexpr Statement kNextOwned{
     "SELECT id FROM inventory.inventories WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text"
@@ -28,6 +34,47 @@ constexpr Statement kEndErasure{
     "DELETE FROM inventory.erasures WHERE realm = $1::text AND owner_id = $2::text"};
 constexpr Statement kAnyErasure{"SELECT realm, owner_id FROM inventory.erasures ORDER BY random() LIMIT 1"};
 
+constexpr Statement kRemoveTheirRows[] = {
+    {"DELETE FROM inventory.instances WHERE inventory_id = ANY($2::text[]) AND realm = $1::text"},
+    {"DELETE FROM inventory.links WHERE inventory_id = ANY($2::text[]) AND realm = $1::text"},
+    {"DELETE FROM inventory.expiries WHERE realm = $1::text AND key = ANY($2::text[])"}};
+constexpr Statement kRemoveCounters{
+    "DELETE FROM inventory.counters WHERE realm = $1::text AND key > $2::text AND key < $3::text"};
+constexpr Statement kRemoveOnceKeys{
+    "DELETE FROM inventory.once_keys WHERE realm = $1::text AND key > $2::text AND key < $3::text"};
+constexpr Statement kLockOwner{
+    "SELECT FROM inventory.owners WHERE realm = $1::text AND key = $2::text FOR UPDATE"};
+constexpr Statement kStillNamed{R"sql(
+  SELECT EXISTS (SELECT FROM inventory.inventories WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text),
+         EXISTS (SELECT FROM inventory.owners WHERE account_id = $2::text AND account_id <> '' AND realm = $1::text))sql"};
+constexpr Statement kRemoveOwner{"DELETE FROM inventory.owners WHERE realm = $1::text AND key = $2::text"};
+constexpr Statement kKeepAsAccount{
+    "INSERT INTO inventory.owners (realm, key, is_account) VALUES ($1::text, $2::text, 1)"};
+constexpr Statement kMembersOfAccount{R"sql(
+  (SELECT key FROM inventory.owners WHERE account_id = $2::text AND account_id <> '' AND realm = $1::text ORDER BY key LIMIT 10000)
+  UNION ALL
+  SELECT $2::text WHERE NOT EXISTS (SELECT FROM inventory.owners WHERE realm = $1::text AND key = $2::text AND account_id <> ''))sql"};
+
+absl::Status RemoveRange(Connection& connection, const Statement& statement, const std::string& realm,
+                         const std::string& prefix) {
+  return connection.Run(statement, {realm, prefix, EndOfRange(prefix)}).status();
+}
+
+// An owner that has gained an inventory since the erasure began keeps its row.
+absl::Status RemoveOwnRows(Connection& connection, const std::string& realm, const std::string& owner_id) {
+  LK_RETURN_IF_ERROR(connection.Run(kLockOwner, {realm, owner_id}).status());
+  LK_ASSIGN_OR_RETURN(const Rows named, connection.Run(kStillNamed, {realm, owner_id}));
+  const bool has_inventories = named[0].Bool(0), is_account = named[0].Bool(1);
+  LK_RETURN_IF_ERROR(RemoveRange(connection, kRemoveOnceKeys, realm, owner_id + "\n"));
+  LK_RETURN_IF_ERROR(RemoveRange(connection, kRemoveCounters, realm, CounterPrefix(Limit::kOwner, owner_id)));
+  if (!is_account)
+    LK_RETURN_IF_ERROR(
+        RemoveRange(connection, kRemoveCounters, realm, CounterPrefix(Limit::kAccount, owner_id)));
+  if (has_inventories) return absl::OkStatus();
+  LK_RETURN_IF_ERROR(connection.Run(kRemoveOwner, {realm, owner_id}).status());
+  return is_account ? connection.Run(kKeepAsAccount, {realm, owner_id}).status() : absl::OkStatus();
+}
+
 // An erasure can lose a deadlock to a write, or to the erasure of a trading partner.
 absl::Status PersistentTransaction(Connection& connection, absl::FunctionRef<absl::Status()> body) {
   constexpr int kAttempts = 5;
@@ -43,6 +90,9 @@ absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm
   if (held.empty()) return false;
   LK_ASSIGN_OR_RETURN(const Rows closed, connection.Run(kNextClosed, {realm, owner_id}));
   if (closed.empty()) {
+    LK_ASSIGN_OR_RETURN(const bool more_links, ScrubSomeLinks(connection, realm, owner_id));
+    if (more_links) return true;
+    LK_RETURN_IF_ERROR(RemoveOwnRows(connection, realm, owner_id));
     LK_RETURN_IF_ERROR(connection.Run(kEndErasure, {realm, owner_id}).status());
     return false;
   }
@@ -56,6 +106,8 @@ absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm
   LK_ASSIGN_OR_RETURN(const bool more_traces, EraseSomeTraces(connection, realm, ids));
   if (more_traces) return true;
   LK_RETURN_IF_ERROR(PutTombstones(connection, realm, last_versions));
+  for (const Statement& statement : kRemoveTheirRows)
+    LK_RETURN_IF_ERROR(connection.Run(statement, {realm, ids.array}).status());
   LK_RETURN_IF_ERROR(connection.Run(kRemoveInventories, {realm, ids.array}).status());
   return true;
 }
@@ -69,7 +121,9 @@ absl::StatusOr<std::vector<std::string>> CloseInventoriesOf(Connection& connecti
   LK_RETURN_IF_ERROR(PersistentTransaction(connection, [&]() -> absl::Status {
     LK_ASSIGN_OR_RETURN(const Rows owned, connection.Run(kNextOwned, {realm, owner_id, after}));
     ids.clear();
-    if (owned.empty()) return absl::OkStatus();
+    // An owner with no inventory may still have rights, offers or a fence.
+    if (owned.empty())
+      return after.empty() ? connection.Run(kBeginErasure, {realm, owner_id}).status() : absl::OkStatus();
     Array array = Array::OfText();
     for (const Row row : owned) array.Add(ids.emplace_back(row.View(0)));
     LK_RETURN_IF_ERROR(connection.Run(kBeginErasure, {realm, owner_id}).status());
@@ -78,9 +132,10 @@ absl::StatusOr<std::vector<std::string>> CloseInventoriesOf(Connection& connecti
   return ids;
 }
 
-absl::StatusOr<bool> RemoveClosedOf(Connection& connection, const std::string& realm,
+absl::StatusOr<bool> RemoveClosedOf(Connection& connection, Writer& writer, const std::string& realm,
                                     const std::string& owner_id) {
-  bool more = false;
+  LK_ASSIGN_OR_RETURN(bool more, CutSomeLinks(connection, writer, realm, owner_id));
+  if (more) return true;
   LK_RETURN_IF_ERROR(PersistentTransaction(connection, [&]() -> absl::Status {
     LK_ASSIGN_OR_RETURN(more, RemoveSome(connection, realm, owner_id));
     return absl::OkStatus();
@@ -88,11 +143,30 @@ absl::StatusOr<bool> RemoveClosedOf(Connection& connection, const std::string& r
   return more;
 }
 
-absl::StatusOr<bool> RemoveAnyClosed(Connection& connection) {
+absl::StatusOr<bool> RemoveAnyClosed(Connection& connection, Writer& writer) {
   LK_ASSIGN_OR_RETURN(const Rows found, connection.Run(kAnyErasure));
   if (found.empty()) return false;
-  LK_RETURN_IF_ERROR(RemoveClosedOf(connection, found[0].Text(0), found[0].Text(1)).status());
+  LK_RETURN_IF_ERROR(RemoveClosedOf(connection, writer, found[0].Text(0), found[0].Text(1)).status());
   return true;
+}
+
+absl::StatusOr<std::vector<std::string>> OwnersOfAccount(Connection& connection, const std::string& realm,
+                                                         const std::string& account_id) {
+  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kMembersOfAccount, {realm, account_id}));
+  std::vector<std::string> owner_ids;
+  for (const Row row : rows) owner_ids.push_back(row.Text(0));
+  std::ranges::stable_partition(owner_ids, [&](const std::string& id) { return id != account_id; });
+  if (owner_ids.size() > kMaxOwnersOfAccount)
+    return WouldPassLimit("the erasure", owner_ids.size(), kMaxOwnersOfAccount,
+                          "owners or more; erase them one by one");
+  return owner_ids;
+}
+
+absl::Status EraseAccountCounters(Connection& connection, const std::string& realm,
+                                  const std::string& account_id) {
+  return PersistentTransaction(connection, [&] {
+    return RemoveRange(connection, kRemoveCounters, realm, CounterPrefix(Limit::kAccount, account_id));
+  });
 }
 
 }  // namespace lairkeep::inventory

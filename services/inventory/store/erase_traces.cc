@@ -67,9 +67,7 @@ bool ForgetErased(const ErasedIds& ids, v1::Change& change) {
     return std::ranges::count(change.flows(), other.inventory_id(), &v1::Flow::other_inventory_id) == 0;
   };
   others.erase(std::remove_if(others.begin(), others.end(), has_no_flow), others.end());
-  change.clear_request_id();
-  change.clear_reason();
-  change.clear_public_reason();
+  ForgetRequest(change);
   return true;
 }
 
@@ -79,14 +77,13 @@ absl::Status ClearPartners(Connection& connection, const std::string& realm, con
     LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kLockChange, {realm, id, version}));
     if (v1::Change change;
         !rows.empty() && change.ParseFromString(rows[0].Bytes(0)) && ForgetErased(ids, change))
-      LK_RETURN_IF_ERROR(
-          connection.Run(kRewriteChange, {realm, id, version, change.SerializeAsString()}).status());
+      LK_RETURN_IF_ERROR(RewriteChange(connection, realm, id, version, change));
   }
   return absl::OkStatus();
 }
 
 // From rows of (key, time).
-absl::Status BuryOutcomes(Connection& connection, const std::string& realm, const Rows& outcomes) {
+absl::Status Bury(Connection& connection, const std::string& realm, const Rows& outcomes) {
   if (outcomes.empty()) return absl::OkStatus();
   Array keys = Array::OfText();
   Tombstones tombstones;
@@ -100,21 +97,41 @@ absl::Status BuryOutcomes(Connection& connection, const std::string& realm, cons
 
 }  // namespace
 
+void RequestsOfChanges::Add(const v1::Change& change, int64_t at_micros) {
+  if (change.request_id().empty()) return;
+  keys_.Add(OutcomeKey(change.caller(), change.request_id()));
+  times_.Add(at_micros);
+}
+
+absl::Status RequestsOfChanges::BuryOutcomes(Connection& connection, const std::string& realm) const {
+  if (keys_.size() == 0) return absl::OkStatus();
+  LK_ASSIGN_OR_RETURN(const Rows outcomes, connection.Run(kOutcomesOfChanges, {realm, keys_, times_}));
+  return Bury(connection, realm, outcomes);
+}
+
+void ForgetRequest(v1::Change& change) {
+  change.clear_request_id();
+  change.clear_reason();
+  change.clear_public_reason();
+}
+
+absl::Status RewriteChange(Connection& connection, const std::string& realm, const std::string& inventory_id,
+                           int64_t version, const v1::Change& change) {
+  return connection.Run(kRewriteChange, {realm, inventory_id, version, change.SerializeAsString()}).status();
+}
+
 // A row that is damaged is erased all the same.
 absl::StatusOr<bool> EraseSomeTraces(Connection& connection, const std::string& realm, const ErasedIds& ids) {
   PartnerChanges partners;
   LK_ASSIGN_OR_RETURN(const Rows history, connection.Run(kTakeHistory, {realm, ids.array, kTracesPerStep}));
-  Array keys = Array::OfText(), times = Array::OfBigint();
+  RequestsOfChanges requests;
   for (const Row row : history) {
     v1::Change change;
     if (!change.ParseFromString(row.Bytes(0))) continue;
     NotePartners(change.other_inventories(), ids, partners);
-    if (change.request_id().empty()) continue;
-    keys.Add(OutcomeKey(change.caller(), change.request_id()));
-    times.Add(row.Int(1));
+    requests.Add(change, row.Int(1));
   }
-  LK_ASSIGN_OR_RETURN(const Rows of_changes, connection.Run(kOutcomesOfChanges, {realm, keys, times}));
-  LK_RETURN_IF_ERROR(BuryOutcomes(connection, realm, of_changes));
+  LK_RETURN_IF_ERROR(requests.BuryOutcomes(connection, realm));
 
   LK_ASSIGN_OR_RETURN(const Rows others,
                       connection.Run(kUnchangedOutcomes, {realm, ids.array, kTracesPerStep}));
@@ -122,7 +139,7 @@ absl::StatusOr<bool> EraseSomeTraces(Connection& connection, const std::string& 
     if (v1::TransactionResult result; result.ParseFromString(row.Bytes(2)))
       NotePartners(result.versions(), ids, partners);
   }
-  LK_RETURN_IF_ERROR(BuryOutcomes(connection, realm, others));
+  LK_RETURN_IF_ERROR(Bury(connection, realm, others));
   LK_RETURN_IF_ERROR(ClearPartners(connection, realm, ids, partners));
   // Taking fewer than were asked for proves nothing: a row that someone else has just changed is passed over.
   LK_ASSIGN_OR_RETURN(const Rows left, connection.Run(kAnyHistory, {realm, ids.array}));

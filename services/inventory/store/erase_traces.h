@@ -19,6 +19,22 @@ struct ErasedIds {
   absl::flat_hash_set<std::string> set;
 };
 
+// The requests that made some changes.
+class RequestsOfChanges {
+ public:
+  void Add(const v1::Change& change, int64_t at_micros);
+  // Turns their outcomes into tombstones.
+  absl::Status BuryOutcomes(Connection& connection, const std::string& realm) const;
+
+ private:
+  Array keys_ = Array::OfText(), times_ = Array::OfBigint();
+};
+
+// Clears all that the change's caller wrote.
+void ForgetRequest(v1::Change& change);
+absl::Status RewriteChange(Connection& connection, const std::string& realm, const std::string& inventory_id,
+                           int64_t version, const v1::Change& change);
+
 // In a transaction, for a bounded number of the requests that named these closed inventories: removes their
 // changes, turns their outcomes into tombstones, and clears from other inventories' changes the ids and all
 // that the caller wrote. True if more may be left.

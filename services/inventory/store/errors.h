@@ -11,4 +11,20 @@ absl::Status RequestTooOld(absl::string_view request_id);
 absl::Status RequestErased(absl::string_view request_id);
 absl::Status ItemsNotConserved(absl::string_view fault);
 
+absl::Status Fenced(absl::string_view owner_id, int64_t fence, int64_t newest);
+absl::Status AccountMismatch(absl::string_view why);
+absl::Status OwnerNotFound();
+absl::Status OwnerHasOffers(int64_t count);
+absl::Status MoveRefused(absl::string_view to_realm, absl::string_view why);
+absl::Status InstanceExists(absl::string_view instance_id);
+absl::Status InstanceNotFound(absl::string_view instance_id);
+absl::Status OutcomeNotFound(absl::string_view request_id);
+
+// The same refusal, for a player who may not see what it says of an inventory.
+absl::Status WithoutDetails(const absl::Status& refusal);
+
+// A command needs a row or an inventory that was not locked for it. It is run again, and nobody is told.
+absl::Status LocksOutdated();
+bool AreLocksOutdated(const absl::Status& status);
+
 }  // namespace lairkeep::inventory

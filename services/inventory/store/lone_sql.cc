@@ -57,6 +57,7 @@ absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch) {
 }
 
 absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {
+  if (!batch.rows.empty()) return false;
   // An outcome without a change is stored under the inventory's lock, so that an erasure cannot miss it.
   if (batch.history.empty()) return batch.new_outcome_keys.empty();
   const HistoryRow& change = batch.history[0];

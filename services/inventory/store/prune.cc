@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/base/status.h"
+#include "inventory/store/offer_rows.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -68,6 +69,19 @@ absl::StatusOr<bool> PruneOutcomes(Connection& connection, int64_t through_micro
   return old.size() == kRowsPerPrune;
 }
 
+// An offer's escrow stays, and keeps its id from being used again.
+absl::StatusOr<bool> PruneOffers(Connection& connection, int64_t through_micros) {
+  static constexpr Statement kOldOffers{
+      "SELECT realm, key FROM inventory.offers WHERE done_micros <> 0 AND done_micros <= $1::bigint ORDER BY "
+      "done_micros LIMIT $2::bigint"};
+  LK_ASSIGN_OR_RETURN(const Rows old, connection.Run(kOldOffers, {through_micros, kRowsPerPrune}));
+  std::map<std::string, RealmKeys> by_realm;
+  for (const Row row : old) by_realm[row.Text(0)].ids.Add(row.View(1));
+  for (const auto& [realm, keys] : by_realm)
+    LK_RETURN_IF_ERROR(OfferKey("").table->Remove(connection, realm, keys.ids));
+  return old.size() == kRowsPerPrune;
+}
+
 }  // namespace
 
 absl::StatusOr<bool> PruneInTransaction(Connection& connection, const Retention& retention) {
@@ -76,7 +90,8 @@ absl::StatusOr<bool> PruneInTransaction(Connection& connection, const Retention&
   LK_ASSIGN_OR_RETURN(const bool more_outcomes,
                       PruneOutcomes(connection, ago(std::min(retention.request_ids, retention.history))));
   LK_ASSIGN_OR_RETURN(const bool more_history, PruneHistory(connection, ago(retention.history)));
-  return more_outcomes || more_history;
+  LK_ASSIGN_OR_RETURN(const bool more_offers, PruneOffers(connection, ago(retention.history)));
+  return more_outcomes || more_history || more_offers;
 }
 
 absl::StatusOr<bool> PruneOnce(Connection& connection, const Retention& retention) {

@@ -13,6 +13,12 @@ std::string OutcomeKey(const std::string& caller, const std::string& request_id)
   return caller == kServerCaller ? request_id : absl::StrCat(caller, "\n", request_id);
 }
 
+absl::StatusOr<postgres::ClockCheck::Verdict> ReadClock(Connection& connection) {
+  static constexpr Statement kNow{"SELECT (extract(epoch FROM statement_timestamp()) * 1000000)::bigint"};
+  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kNow));
+  return connection.guard()->JudgeClock(absl::FromUnixMicros(rows[0].Int(0)));
+}
+
 int64_t Checksum(absl::string_view state) { return static_cast<int64_t>(StableHash(state)); }
 
 absl::Status Decode(const Row& row, int column, absl::string_view what, absl::string_view id,

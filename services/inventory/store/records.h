@@ -20,8 +20,14 @@ using postgres::Statement;
 // The caller of every request that is not a player's.
 inline constexpr char kServerCaller[] = "server";
 
+// Of what the service does by itself.
+inline constexpr char kSystemCaller[] = "system";
+
 // Request ids are scoped to their caller.
 std::string OutcomeKey(const std::string& caller, const std::string& request_id);
+
+// The database's time, as the connection's guard judges it.
+absl::StatusOr<postgres::ClockCheck::Verdict> ReadClock(Connection& connection);
 
 int64_t Checksum(absl::string_view state);
 

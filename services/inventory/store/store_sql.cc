@@ -86,6 +86,16 @@ absl::Status ClaimNewIds(Connection& connection, const Batch& batch) {
   return now == batch.tombstones ? absl::OkStatus() : DatabaseContention("an inventory was erased meanwhile");
 }
 
+absl::Status StoreOwners(Connection& connection, const Batch& batch) {
+  static constexpr Statement kSetOwner{
+      "UPDATE inventory.inventories SET owner_id = $3::text WHERE realm = $1::text AND id = $2::text"};
+  for (const auto& [id, row] : batch.inventories) {
+    if (row.reowned)
+      LK_RETURN_IF_ERROR(connection.Run(kSetOwner, {batch.realm, id, row.inventory.owner_id()}).status());
+  }
+  return absl::OkStatus();
+}
+
 struct StateColumns {
   StateColumns(const Batch& batch, bool by_address) {
     std::string state;
@@ -138,7 +148,9 @@ struct OutcomeColumns {
 
 absl::Status StoreBatch(Connection& connection, const Batch& batch) {
   if (batch.history.empty() && batch.new_outcome_keys.empty() && batch.new_tombstones.empty() &&
-      batch.rows.empty())
+      std::ranges::all_of(batch.rows, [](const auto& entry) {
+        return entry.second.locked && entry.second.current == entry.second.stored;
+      }))
     return absl::OkStatus();
   LK_RETURN_IF_ERROR(ClaimNewIds(connection, batch));
   const bool by_address = connection.direct() && AllHaveAddresses(batch);
@@ -161,6 +173,7 @@ absl::Status StoreBatch(Connection& connection, const Batch& batch) {
   const bool whole =
       !stored.empty() && (!by_address || stored[0].Int(0) == static_cast<int64_t>(s.keys.size()));
   if (!whole) return DatabaseFault("a row went missing while it was being written");
+  LK_RETURN_IF_ERROR(StoreOwners(connection, batch));
   LK_RETURN_IF_ERROR(StoreRows(connection, batch.realm, batch.rows));
   return AddTombstones(connection, batch.realm, batch.new_tombstones);
 }

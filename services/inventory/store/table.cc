@@ -1,9 +1,11 @@
 #include "inventory/store/table.h"
 
+#include <utility>
 #include "absl/strings/str_join.h"
 #include "absl/strings/substitute.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
+#include "inventory/store/errors.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -49,8 +51,13 @@ Table::Table(std::string name, std::vector<Column> columns)
           "INSERT INTO inventory.$0 (realm, key, $1) SELECT r.realm, t.* FROM inventory.realms r,"
           " unnest($$2::text[], $2) t WHERE r.realm = $$1::text",
           name_, ForColumns(columns_, "$0"), ForColumns(columns_, "$$$2::$1[]"))),
-      update_sql_(absl::StrCat(insert_sql_, " ON CONFLICT (realm, key) DO UPDATE SET ",
-                               ForColumns(columns_, "$0 = excluded.$0"))) {}
+      put_sql_(absl::StrCat(insert_sql_, " ON CONFLICT (realm, key) DO UPDATE SET ",
+                            ForColumns(columns_, "$0 = excluded.$0"))),
+      remove_sql_(absl::Substitute(
+          "DELETE FROM inventory.$0 WHERE realm = $$1::text AND ctid = ANY(ARRAY(SELECT found.ctid FROM "
+          "unnest($$2::text[]) t(key),"
+          " LATERAL (SELECT ctid FROM inventory.$0 WHERE realm = $$1::text AND key = t.key LIMIT 1) found))",
+          name_)) {}
 
 absl::StatusOr<Table::RowsByKey> Table::Lock(Connection& connection, const std::string& realm,
                                              const Array& keys) const {
@@ -73,8 +80,12 @@ absl::Status Table::Insert(Connection& connection, const std::string& realm, con
   return Store(connection, insert_, realm, rows);
 }
 
-absl::Status Table::Update(Connection& connection, const std::string& realm, const RowsByKey& rows) const {
-  return Store(connection, update_, realm, rows);
+absl::Status Table::Put(Connection& connection, const std::string& realm, const RowsByKey& rows) const {
+  return Store(connection, put_, realm, rows);
+}
+
+absl::Status Table::Remove(Connection& connection, const std::string& realm, const Array& keys) const {
+  return keys.size() == 0 ? absl::OkStatus() : connection.Run(remove_, {realm, keys}).status();
 }
 
 absl::Status Table::Store(Connection& connection, const Statement& statement, const std::string& realm,
@@ -97,9 +108,12 @@ absl::Status Table::Store(Connection& connection, const Statement& statement, co
 absl::Status LockRows(Connection& connection, const std::string& realm, TableRows& rows) {
   return ForEachTable(rows, [&](const Table& table, auto first, auto end) -> absl::Status {
     Array keys = Array::OfText();
-    for (; first != end; ++first) keys.Add(first->first.key);
+    for (; first != end; ++first) {
+      if (!std::exchange(first->second.locked, true)) keys.Add(first->first.key);
+    }
+    if (keys.size() == 0) return absl::OkStatus();
     LK_ASSIGN_OR_RETURN(const Table::RowsByKey found, table.Lock(connection, realm, keys));
-    for (const auto& [key, cells] : found) rows.at({&table, key}) = {cells, cells};
+    for (const auto& [key, cells] : found) rows.at({&table, key}) = {cells, cells, true};
     return absl::OkStatus();
   });
 }
@@ -107,13 +121,32 @@ absl::Status LockRows(Connection& connection, const std::string& realm, TableRow
 absl::Status StoreRows(Connection& connection, const std::string& realm, const TableRows& rows) {
   return ForEachTable(rows, [&](const Table& table, auto first, auto end) -> absl::Status {
     Table::RowsByKey added, changed;
+    Array removed = Array::OfText();
     for (; first != end; ++first) {
-      const auto& [stored, current] = first->second;
-      if (current && current != stored) (stored ? changed : added).emplace(first->first.key, *current);
+      const auto& [stored, current, locked] = first->second;
+      if (locked && current == stored) continue;
+      if (current) {
+        (locked && !stored ? added : changed).emplace(first->first.key, *current);
+      } else {
+        removed.Add(first->first.key);
+      }
     }
     LK_RETURN_IF_ERROR(table.Insert(connection, realm, added));
-    return table.Update(connection, realm, changed);
+    LK_RETURN_IF_ERROR(table.Put(connection, realm, changed));
+    return table.Remove(connection, realm, removed);
   });
+}
+
+absl::StatusOr<const Cells*> RowEdits::Find(const RowKey& key) const {
+  const auto edit = edits_.find(key);
+  if (edit == edits_.end()) return FindUnedited(key);
+  return edit->second ? &*edit->second : nullptr;
+}
+
+absl::StatusOr<const Cells*> RowEdits::FindUnedited(const RowKey& key) const {
+  const auto row = rows_.find(key);
+  if (row == rows_.end() || !row->second.locked) return LocksOutdated();
+  return row->second.current ? &*row->second.current : nullptr;
 }
 
 }  // namespace lairkeep::inventory

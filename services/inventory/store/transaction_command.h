@@ -5,6 +5,7 @@
 #include "common/base/status.h"
 #include "inventory/rules/fingerprint.h"
 #include "inventory/store/command.h"
+#include "inventory/store/owners.h"
 
 namespace lairkeep::inventory {
 
@@ -22,17 +23,15 @@ class TransactionCommand final : public Command {
     return bytes;
   }
 
-  Locks NamedLocks() const override { return {InventoriesNamed(operations_)}; }
-
-  absl::StatusOr<Plan> MakePlan(const PlanInputs& inputs) const override {
-    LK_ASSIGN_OR_RETURN(Applied applied,
-                        ApplyTransaction(inputs.rulebook, operations_, inputs.inventories, label_));
-    return Plan{std::move(applied)};
-  }
+  Locks NamedLocks() const override;
+  absl::Status FindLocks(Connection& connection, const std::string& realm, bool again,
+                         FoundLocks& found) override;
+  absl::Status Apply(const Workbench& bench) const override;
 
  private:
   const Operations operations_;
   const OperationLabel label_;
+  OwnedInventories owned_;
 };
 
 }  // namespace lairkeep::inventory

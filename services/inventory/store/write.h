@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,25 +13,36 @@
 
 namespace lairkeep::inventory {
 
+struct Answer {
+  v1::TransactResponse response;
+  std::unique_ptr<v1::Receipt> receipt;  // Null if the command gave none.
+};
+
 // One valid command on its way to the database.
 struct Write {
-  // Fills in the four fields that follow from the caller, the request id and the command.
+  // Fills in the fields that follow from the caller, the request id and the command.
   void Prepare() {
     locks = command->NamedLocks();
-    weight = locks.inventory_ids.size() + locks.rows.size() + command->bytes() / (16 << 10);
+    named = locks.inventory_ids.size();
+    weight =
+        locks.inventory_ids.size() + locks.rows.size() + fences.size() / 64 + command->bytes() / (16 << 10);
     if (request_id.empty()) return;
     outcome_key = OutcomeKey(caller, request_id);
     fingerprint = command->Fingerprint();
   }
 
+  // Adds to `locks` what the command finds now, in place of what it found before.
+  absl::Status FindLocks(Connection& connection);
+
   std::string realm;
   std::string caller = kServerCaller;
-  // If set, the command's AccessOf() applies.
-  std::string player_id;
+  std::optional<Player> player;
   std::string request_id;
   std::string reason;
   std::string public_reason;
   std::string once_key;
+  std::vector<std::pair<std::string, int64_t>> fences;
+  bool ignore_unrelated_fences = false;
   // If this is a repeat that says so: when the request was first sent, by its caller's clock.
   absl::Time first_sent = absl::InfiniteFuture();
   std::unique_ptr<Command> command;
@@ -40,10 +52,15 @@ struct Write {
   // On SteadyNow()'s clock. A write still queued then is dropped.
   absl::Time deadline = absl::InfiniteFuture();
   // Called exactly once, on any thread, after the commit. It must not block.
-  std::function<void(absl::StatusOr<v1::TransactResponse>)> done;
+  std::function<void(absl::StatusOr<Answer>)> done;
 
   // The store fills in the rest.
-  Locks locks;
+  Locks locks;       // Those that are named, and then those that were found.
+  size_t named = 0;  // How many of its inventories are named.
+  FoundLocks found;
+  // How often its locks were outdated, and whether they were in the last attempt.
+  int reruns = 0;
+  bool wants_rerun = false;
   std::string outcome_key;  // Empty without a request id.
   int64_t fingerprint = 0;
   size_t weight = 1;
@@ -52,6 +69,19 @@ struct Write {
   absl::Status room_for_change;
   absl::Status room_for_refusal;
 };
+
+// A write that the service makes by itself.
+inline std::unique_ptr<Write> SystemWrite(const std::string& realm, std::string reason,
+                                          std::unique_ptr<Command> command) {
+  auto write = std::make_unique<Write>();
+  write->realm = realm;
+  write->caller = kSystemCaller;
+  write->reason = std::move(reason);
+  write->command = std::move(command);
+  write->omit_inventories = true;
+  write->whole_call = false;
+  return write;
+}
 
 // All of one realm.
 using Writes = std::vector<std::unique_ptr<Write>>;

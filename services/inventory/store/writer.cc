@@ -1,6 +1,7 @@
 #include "inventory/store/writer.h"
 
 #include <algorithm>
+#include <future>
 
 #include "absl/hash/hash.h"
 #include "absl/time/clock.h"
@@ -9,6 +10,7 @@
 #include "common/base/status.h"
 #include "inventory/rules/errors.h"
 #include "inventory/store/batch_sql.h"
+#include "inventory/store/errors.h"
 #include "inventory/store/lone_sql.h"
 #include "inventory/store/store_sql.h"
 
@@ -18,6 +20,7 @@ namespace {
 constexpr absl::Duration kAssumeLockedFor = absl::Milliseconds(400);
 // A lost race is settled by one more try; a batch that fails more often is split.
 constexpr int kRetries = 2;
+constexpr int kMaxReruns = 16;
 
 // Moves the writes that `chosen` picks out of `writes`. Both keep their order.
 Writes Extract(Writes& writes, absl::FunctionRef<bool(const Write&)> chosen) {
@@ -31,6 +34,11 @@ Writes Extract(Writes& writes, absl::FunctionRef<bool(const Write&)> chosen) {
 
 void Fail(const Writes& writes, const absl::Status& status) {
   for (const auto& write : writes) write->done(status);
+}
+
+// What chooses its worker, and is named if it has to wait too long.
+absl::string_view FirstLock(const Write& write) {
+  return write.named > 0 ? write.locks.inventory_ids[0] : write.locks.rows[0].key;
 }
 
 void PushAll(Writes writes, WriteQueue& queue) {
@@ -63,18 +71,36 @@ Writer::~Writer() {
 void Writer::Submit(std::unique_ptr<Write> write) {
   write->Prepare();
   write->submitted = SteadyNow();
-  if (!write->player_id.empty()) {
+  if (write->player) {
     const auto room_for = [&](PlayerStorage::Kind kind) {
-      return player_storage_.Check(write->realm, write->player_id, kind, write->submitted);
+      return player_storage_.Check(write->realm, write->player->id, kind, write->submitted);
     };
     write->room_for_change = room_for(PlayerStorage::kChange);
     write->room_for_refusal = room_for(PlayerStorage::kRefusal);
   }
-  WriteQueue& queue =
-      NeedsLockedInventory(*write)
-          ? blocked_queue_
-          : queues_[absl::HashOf(write->realm, write->locks.inventory_ids[0]) % queues_.size()];
+  WriteQueue& queue = NeedsLockedInventory(*write)
+                          ? blocked_queue_
+                          : queues_[absl::HashOf(write->realm, FirstLock(*write)) % queues_.size()];
   queue.Push(std::move(write));
+}
+
+Answers Writer::Await(Writes writes) {
+  std::vector<std::future<absl::StatusOr<Answer>>> futures;
+  for (auto& write : writes) {
+    const auto promise = std::make_shared<std::promise<absl::StatusOr<Answer>>>();
+    futures.push_back(promise->get_future());
+    write->done = [promise](absl::StatusOr<Answer> answer) { promise->set_value(std::move(answer)); };
+    Submit(std::move(write));
+  }
+  Answers answers;
+  for (auto& future : futures) answers.push_back(future.get());
+  return answers;
+}
+
+absl::StatusOr<Answer> Writer::Await(std::unique_ptr<Write> write) {
+  Writes one;
+  one.push_back(std::move(write));
+  return std::move(Await(std::move(one))[0]);
 }
 
 void Writer::RunWorker(const postgres::Database& database, WriteQueue& queue) {
@@ -93,7 +119,9 @@ void Writer::RunWorker(const postgres::Database& database, WriteQueue& queue) {
 void Writer::CommitOrSplit(Connection& connection, Writes writes, int retries) {
   if (writes.empty()) return;
   const absl::Status status = Commit(connection, writes);
-  if (status.ok()) return;
+  if (status.ok())
+    return CommitOrSplit(connection, Extract(writes, [](const Write& write) { return write.wants_rerun; }),
+                         kRetries);
   if (absl::IsAborted(status)) {
     PushAll(TakeBlocked(connection, writes), blocked_queue_);
     if (retries > 0) return CommitOrSplit(connection, std::move(writes), retries - 1);
@@ -108,12 +136,12 @@ void Writer::CommitOrSplit(Connection& connection, Writes writes, int retries) {
   CommitOrSplit(connection, std::move(writes), 0);
 }
 
-// Answers the writes if, and only if, it returns OK.
+// If, and only if, it returns OK, it has answered each write or set its `wants_rerun`.
 absl::Status Writer::Commit(Connection& connection, const Writes& writes) {
-  for (const auto& write : writes)
-    LK_RETURN_IF_ERROR(write->command->FindLocks(connection, write->realm, write->locks));
+  for (const auto& write : writes) LK_RETURN_IF_ERROR(write->FindLocks(connection));
   const Locks& first = writes[0]->locks;
-  if (writes.size() == 1 && first.inventory_ids.size() == 1 && first.rows.empty() && connection.direct()) {
+  if (writes.size() == 1 && first.inventory_ids.size() == 1 && first.rows.empty() &&
+      writes[0]->fences.empty() && connection.direct()) {
     LK_ASSIGN_OR_RETURN(const bool answered, CommitLone(connection, writes));
     if (answered) return absl::OkStatus();
   }
@@ -132,11 +160,13 @@ absl::StatusOr<bool> Writer::CommitLocked(Connection& connection, const Writes& 
     LK_ASSIGN_OR_RETURN(const bool loaded, LoadBatch(connection, batch, check_guard));
     if (loaded && catalog == nullptr) catalog = catalog_.Find(batch.catalog_edition);
     if (catalog == nullptr) return absl::OkStatus();
-    LK_RETURN_IF_ERROR(Decide({*catalog, options_.custom_conditions}, batch));
+    AddRowsForInventories(*catalog, batch);
+    LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
+    LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
     return StoreBatch(connection, batch);
   };
   LK_RETURN_IF_ERROR(check_guard ? connection.TransactionCheckedByBody(body) : connection.Transaction(body));
-  if (catalog != nullptr) Answer(batch);
+  if (catalog != nullptr) Conclude(batch);
   return catalog != nullptr;
 }
 
@@ -145,23 +175,28 @@ absl::StatusOr<bool> Writer::CommitLone(Connection& connection, const Writes& wr
   LK_ASSIGN_OR_RETURN(const bool found, LoadLone(connection, batch));
   const std::shared_ptr<const Catalog> catalog = catalog_.Find(batch.catalog_edition);
   if (!found || catalog == nullptr) return false;
-  LK_RETURN_IF_ERROR(Decide({*catalog, options_.custom_conditions}, batch));
+  AddRowsForInventories(*catalog, batch);
+  if (!batch.rows.empty()) return false;
+  LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
   LK_ASSIGN_OR_RETURN(const bool stored, StoreLone(connection, batch));
-  if (stored) Answer(batch);
+  if (stored) Conclude(batch);
   return stored;
 }
 
-void Writer::Answer(Batch& batch) {
+void Writer::Conclude(Batch& batch) {
   std::vector<absl::string_view> changed;
   for (const auto& [id, row] : batch.inventories) {
     if (row.changed()) changed.push_back(id);
   }
-  if (!changed.empty()) on_commit_(batch.realm, changed);
+  if (!changed.empty()) on_commit_(batch.realm, changed, batch.new_viewers);
   Answers answers = TakeAnswers(batch);
   for (size_t i = 0; i < answers.size(); ++i) {
-    const Write& write = *batch.writes[i];
-    if (!write.player_id.empty() && batch.stored_bytes[i] > 0) {
-      player_storage_.Charge(write.realm, write.player_id,
+    Write& write = *batch.writes[i];
+    write.wants_rerun = AreLocksOutdated(answers[i].status());
+    if (write.wants_rerun && ++write.reruns <= kMaxReruns) continue;
+    if (std::exchange(write.wants_rerun, false)) answers[i] = InventoryBusy(FirstLock(write));
+    if (write.player && batch.stored_bytes[i] > 0) {
+      player_storage_.Charge(write.realm, write.player->id,
                              answers[i].ok() ? PlayerStorage::kChange : PlayerStorage::kRefusal,
                              batch.stored_bytes[i], SteadyNow());
     }
@@ -173,7 +208,7 @@ void Writer::RetryBlocked(Connection& connection, Writes writes) {
   const absl::Time too_old = SteadyNow() - options_.patience;
   for (const auto& write :
        Extract(writes, [too_old](const Write& write) { return write.submitted < too_old; })) {
-    write->done(InventoryBusy(write->locks.inventory_ids[0]));
+    write->done(InventoryBusy(FirstLock(*write)));
   }
   Writes blocked = TakeBlocked(connection, writes);
   CommitOrSplit(connection, std::move(writes), 0);

@@ -33,9 +33,11 @@ struct WriterOptions {
 // Writes to an inventory that someone else keeps locked move to a further worker, where they hold nobody up.
 class Writer {
  public:
-  // Told of every inventory that a commit changed, on the worker's thread.
+  // Told of every inventory that a commit changed, and of the owners who may see new ones, on the worker's
+  // thread.
   using OnCommit =
-      std::function<void(const std::string& realm, const std::vector<absl::string_view>& inventory_ids)>;
+      std::function<void(const std::string& realm, const std::vector<absl::string_view>& inventory_ids,
+                         const std::vector<std::string>& owner_ids)>;
 
   // `database` has a guard.
   Writer(const postgres::Database& database, WriterOptions options, CatalogCache& catalog,
@@ -46,6 +48,10 @@ class Writer {
   // Any thread. It never blocks.
   void Submit(std::unique_ptr<Write> write);
 
+  // Submits the writes together, and waits for their answers. Not on a thread of the writer's.
+  Answers Await(Writes writes);
+  absl::StatusOr<Answer> Await(std::unique_ptr<Write> write);
+
  private:
   void RunWorker(const postgres::Database& database, WriteQueue& queue);
   void CommitOrSplit(Connection& connection, Writes writes, int retries);
@@ -55,7 +61,7 @@ class Writer {
   absl::StatusOr<bool> CommitLocked(Connection& connection, const Writes& writes,
                                     std::shared_ptr<const Catalog> catalog);
   absl::StatusOr<bool> CommitLone(Connection& connection, const Writes& writes);
-  void Answer(Batch& batch);
+  void Conclude(Batch& batch);
   void RetryBlocked(Connection& connection, Writes writes);
   // Takes the writes that need a locked inventory out of `writes`.
   Writes TakeBlocked(Connection& connection, Writes& writes);

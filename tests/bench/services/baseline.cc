@@ -83,13 +83,13 @@ class Baseline final : public lairkeep::Service {
                             inventory::Writes writes;
                             LK_ASSIGN_OR_RETURN(writes.emplace_back(), inventory::ToWrite(request));
                             writes[0]->realm = call->realm;
-                            LK_ASSIGN_OR_RETURN(v1::TransactResponse result, Commit(connection, writes));
+                            LK_ASSIGN_OR_RETURN(inventory::Answer result, Commit(connection, writes));
                             inventory::FillReply(result, response);
                             return absl::OkStatus();
                           });
   }
 
-  absl::StatusOr<v1::TransactResponse> Commit(Connection& connection, const inventory::Writes& writes) {
+  absl::StatusOr<inventory::Answer> Commit(Connection& connection, const inventory::Writes& writes) {
     inventory::Write& write = *writes[0];
     if (write.request_id.empty()) return absl::InvalidArgumentError("the baseline needs a request id");
     write.Prepare();
@@ -100,7 +100,7 @@ class Baseline final : public lairkeep::Service {
       if (catalog == nullptr) {
         LK_ASSIGN_OR_RETURN(catalog, catalog_.RefreshLocked(connection));
       }
-      LK_RETURN_IF_ERROR(inventory::Decide({*catalog, no_conditions_}, batch));
+      LK_RETURN_IF_ERROR(inventory::Decide(*catalog, no_conditions_, batch));
       return StoreOne(connection, write, batch);
     }));
     return std::move(inventory::TakeAnswers(batch)[0]);

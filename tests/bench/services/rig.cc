@@ -30,13 +30,13 @@ Replica::Replica(std::vector<std::string> command, const std::string& database_u
   endpoint_.address = line.substr(line.rfind(' ') + 1);
 }
 
-double Replica::StatusKiB(const std::string& field) {
-  std::ifstream status(absl::StrCat("/proc/", program_.process().pid(), "/status"));
+double StatusKiB(test::Program& program, const std::string& field) {
+  std::ifstream status(absl::StrCat("/proc/", program.process().pid(), "/status"));
   double kib = 0;
   for (std::string word; status >> word;) {
     if (word == field && status >> kib) return kib;
   }
-  throw std::runtime_error("the server has gone:\n" + program_.Output());
+  throw std::runtime_error("the program has gone:\n" + program.Output());
 }
 
 Rig::Rig(std::string folder) : folder_(std::move(folder)) { Start(); }
@@ -74,7 +74,7 @@ std::string Rig::DatabaseWith(int bags) {
     Must(admin.Script("CREATE DATABASE draft"));
     const postgres::Database database = Must(postgres::Database::Parse(server_->Url("draft")));
     for (const char* schema : {"inventory", "combat"}) Must(postgres::Migrate(database, schema));
-    Must(inventory::AddDefaultItems(database));
+    Must(inventory::AddDefaultContent(database));
     Must(combat::InstallDefaultBosses(database));
     WritePast(database, kRealm, bags);
     Must(admin.Script("ALTER DATABASE draft RENAME TO " + name));

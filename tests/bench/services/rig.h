@@ -12,18 +12,19 @@
 
 namespace lairkeep::bench {
 
+// A field of a running program's /proc/PID/status.
+double StatusKiB(test::Program& program, const std::string& field);
+
 // A server in a process of its own, until destroyed.
 class Replica {
  public:
   Replica(std::vector<std::string> command, const std::string& database_url);
 
   const Endpoint& endpoint() const { return endpoint_; }
-  double ResidentKiB() { return StatusKiB("VmRSS:"); }
-  double PeakResidentKiB() { return StatusKiB("VmHWM:"); }
+  double ResidentKiB() { return StatusKiB(program_, "VmRSS:"); }
+  double PeakResidentKiB() { return StatusKiB(program_, "VmHWM:"); }
 
  private:
-  double StatusKiB(const std::string& field);
-
   test::Program program_;
   Endpoint endpoint_;
 };

@@ -10,7 +10,7 @@ namespace {
 
 const std::map<std::string, int64_t>& PinnedHashes() {
   static const std::map<std::string, int64_t> hashes = {
-      {"grux", -7497109250074540577}, {"morwen", 3476274775613932305}, {"orrun", -740613157948741800}};
+      {"grux", -7497109250074540577}, {"morwen", 3476274775613932305}, {"orrun", -1283175603569456324}};
   return hashes;
 }
 

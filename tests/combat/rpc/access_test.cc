@@ -54,10 +54,13 @@ TEST_F(AccessTest, APlayerCannotActInACutSceneAndSeesOnlyItsOwnRefusals) {
 // purpose.
 TEST_F(AccessTest, EveryReflectedMethodAdmitsExactlyWhomItShould) {
   const std::set<std::string> for_admins = {"PutItems",    "EraseOwner",       "PutBoss",
-                                            "ErasePlayer", "RedirectDelivery", "DiscardDelivery"};
+                                            "ErasePlayer", "RedirectDelivery", "DiscardDelivery",
+                                            "PutEconomy",  "ImportOwners"};
   const std::set<std::string> for_players = {
       "ListItems",   "GetInventory", "ListInventories", "WatchInventory", "ListChanges", "MoveItem",
-      "ConsumeItem", "ClaimMailbox", "GetEncounter",    "WatchEncounter", "ListEvents",  "SubmitInputs"};
+      "ConsumeItem", "ClaimMailbox", "GetEncounter",    "WatchEncounter", "ListEvents",  "SubmitInputs",
+      "Transact",    "GetOutcome",   "GetInstance",     "WatchOwner",     "RunExchange", "ListExchanges",
+      "CreateOffer", "AcceptOffer",  "CancelOffer",     "ClaimOffer",     "GetOffer",    "ListOffers"};
   size_t walked = 0;
   for (const std::string& address : {inventory_->address(), owner_->address()}) {
     std::map<std::string, std::shared_ptr<grpc::Channel>> channels;

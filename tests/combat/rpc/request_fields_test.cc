@@ -10,6 +10,7 @@
 #include "common/channel/channel.h"
 #include "lairkeep/inventory/v1/inventory_service.pb.h"
 #include "tests/combat/arena/arena.h"
+#include "tests/inventory/support/operations.h"
 #include "tests/support/any_call.h"
 
 namespace lairkeep::combat {
@@ -21,6 +22,9 @@ using google::protobuf::Message;
 // Exemptions, by name or by method and path. Any value of a bool is valid.
 const std::set<std::string> kNotValidated = {
     "seed",  // Any number will do.
+    // An import ignores them.
+    "ImportOwners.owners.inventories.version",
+    "history_from_version",
 };
 
 const std::set<std::string> kNotFingerprinted = {
@@ -40,6 +44,10 @@ const std::set<std::string> kNotFingerprinted = {
     "expected_owner_id",
     "to_expected_owner_id",
     "fence",
+    "fences",
+    "ignore_unrelated_fences",
+    "expected_economy_version",
+    "judged_at",
     // A payment that release 1 sent without a key must be known when it is sent again with one.
     "once_key",
     // A dry run is never remembered, and a file's name only labels its diagnostics.
@@ -48,21 +56,27 @@ const std::set<std::string> kNotFingerprinted = {
 };
 
 // A request that is valid, for each method that needs a field. They run in the protos' order.
-std::string ExampleOf(const std::string& method) {
+std::string ExampleOf(const std::string& method, bool of_combat) {
   const std::string bag = "inventory_id: 'ann-bag' ";
-  const std::string add =
-      "operations {kind: OPERATION_KIND_ADD inventory_id: 'ann-bag' item_id: 'gold' quantity: 1}";
+  const std::string layout =
+      "slot_tags {slot: 2 accepted_tags: 'A'} access {owner_id: 'bob' rights: RIGHT_VIEW} ";
+  const auto create = [&](const std::string& id) {
+    return "operations {kind: OPERATION_KIND_CREATE inventory_id: '" + id + "' " + layout + "}";
+  };
+  const std::string gold = " {item_id: 'gold' quantity: 1} ";
   const std::string fight = "encounter_id: 'f' ";
   const std::string move = "inputs {kind: INPUT_KIND_POSE actor_id: 'ann' position {x: 200}}";
   const std::map<std::string, std::string> examples = {
-      {"CreateInventory", "inventory_id: 'new' initial_items {item_id: 'gold' quantity: 1}"},
+      {"CreateInventory", "inventory_id: 'new' initial_items {item_id: 'gold' quantity: 1} " + layout},
       {"GetInventory", bag},
       {"ListInventories", "owner_id: 'ann'"},
       {"PickUpItem", bag + "item_id: 'gold' quantity: 1"},
       {"ConsumeItem", bag + "item_id: 'gold' quantity: 1"},
       {"MoveItem", bag + "from_slot: 1 to_slot: 5"},
-      {"Transact", add},
-      {"BatchTransact", "transactions {request_id: 'batch' " + add + "}"},
+      {"Transact",
+       create("made") +
+           "operations {kind: OPERATION_KIND_ADD inventory_id: 'ann-bag' item_id: 'gold' quantity: 99}"},
+      {"BatchTransact", "transactions {request_id: 'batch' " + create("batched") + "}"},
       {"ClaimMailbox", bag},
       {"ResizeInventory", bag + "slot_count: 20"},
       {"DeleteInventory", "inventory_id: 'new'"},
@@ -72,6 +86,22 @@ std::string ExampleOf(const std::string& method) {
       {"PutItems",
        "items {item_id: 'rune' max_stack: 1 conditions {kind: CONDITION_KIND_REQUIRED_ITEM item_id: 'gold' "
        "quantity: 1}}"},
+      {"GetOutcome", "request_id: 'PickUpItem'"},
+      {"GetInstance", "instance_id: 'i'"},
+      {"WatchOwner", "owner_id: 'ann'"},
+      {"MoveOwner", "owner_id: 'mover' to_realm: 'next'"},
+      {"ImportOwners",
+       "owners {owner_id: 'imp' inventories {inventory_id: 'imported' stacks {slot: 1 item_id: 'gold' "
+       "quantity: 1} mailbox" +
+           gold + layout + "}}"},
+      {"PutEconomy", "text: 'exchanges: {gift: {rewards: [{item: gold}]}}'"},
+      {"RunExchange", "exchange_id: 'gift' inventory_ids: 'ann-bag'"},
+      {"CreateOffer", bag + "offer_id: 'o' give" + gold + "want" + gold},
+      {"AcceptOffer", "offer_id: 'o' inventory_ids: 'buyer-bag'"},
+      {"CancelOffer", "offer_id: 'unsold'"},
+      {"ClaimOffer", "offer_id: 'o'"},
+      {"GetOffer", "offer_id: 'o'"},
+      {"ListOffers", "item_id: 'gold'"},
       {"CreateEncounter",
        absl::StrCat(
            "encounter_id: 'g' boss_id: 'orrun' players {player_id: 'ann'}", kManual,
@@ -95,6 +125,7 @@ std::string ExampleOf(const std::string& method) {
       {"RedirectDelivery", "delivery_id: 'd' reason: 'r' inventory_id: 'ann-bag' owner_id: 'ann'"},
       {"DiscardDelivery", "delivery_id: 'd' reason: 'r'"},
       {"ErasePlayer", "player_id: 'nobody'"}};
+  if (method == "AcquireFence" && !of_combat) return "owner_id: 'ann'";
   return examples.contains(method) ? examples.at(method) : "";
 }
 
@@ -141,9 +172,12 @@ void ChangeEachField(Message& message, const std::string& path, bool bad, const 
 absl::Status StatusOfCall(const std::shared_ptr<grpc::Channel>& channel, const std::string& method,
                           const Message& request) {
   LK_ASSIGN_OR_RETURN(const auto reply, test::CallByName(channel, method, request.ShortDebugString()));
-  const auto* batch = dynamic_cast<const inventory::v1::BatchTransactResponse*>(reply.get());
-  if (batch == nullptr) return absl::OkStatus();
-  return {static_cast<absl::StatusCode>(batch->results(0).code()), batch->results(0).error()};
+  const FieldDescriptor* results = reply->GetDescriptor()->FindFieldByName("results");
+  if (results == nullptr || results->message_type() != inventory::v1::TransactionResult::descriptor())
+    return absl::OkStatus();
+  const auto& first = dynamic_cast<const inventory::v1::TransactionResult&>(
+      reply->GetReflection()->GetRepeatedMessage(*reply, results, 0));
+  return {static_cast<absl::StatusCode>(first.code()), first.error()};
 }
 
 void CheckFieldsOf(const std::shared_ptr<grpc::Channel>& channel,
@@ -152,7 +186,9 @@ void CheckFieldsOf(const std::shared_ptr<grpc::Channel>& channel,
       google::protobuf::MessageFactory::generated_factory()->GetPrototype(method.input_type())->New());
   const bool has_id = method.input_type()->FindFieldByName("request_id") != nullptr;
   ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(
-      ExampleOf(method.name()) + (has_id ? " request_id: '" + method.name() + "'" : ""), request.get()));
+      ExampleOf(method.name(), method.file() == v1::ListBossesRequest::descriptor()->file()) +
+          (has_id && method.name() != "GetOutcome" ? " request_id: '" + method.name() + "'" : ""),
+      request.get()));
   const auto call = [&] { return StatusOfCall(channel, method.full_name(), *request); };
   const auto exempt = [](const std::set<std::string>& list, const std::string& path,
                          const FieldDescriptor& field) {
@@ -183,6 +219,13 @@ void CheckFieldsOf(const std::shared_ptr<grpc::Channel>& channel,
 TEST_F(ArenaTest, EveryRequestFieldIsValidatedAndFingerprintedOrExempt) {
   const auto combat = Start();
   Must(combat->CreateEncounter(absl::StrCat(kAnnFights, kManual)));
+  test::InventoryCaller bags(inventory_address_);
+  Must(bags.Call(&test::InventoryCaller::Stub::Transact,
+                 test::Create("buyer-bag", 3, "owner_id: 'buyer'") + test::Add("buyer-bag", 5, "gold") +
+                     test::Add("buyer-bag", 1, "hearthblade", "as_given: true instance_id: 'i'") +
+                     test::Create("mover-bag", 1, "owner_id: 'mover'")));
+  Must(bags.Call(&test::InventoryCaller::Stub::CreateOffer,
+                 "offer_id: 'unsold' inventory_id: 'buyer-bag' give {item_id: 'gold' quantity: 1}"));
   for (const auto& [file, address] :
        {std::pair(inventory::v1::ListItemsRequest::descriptor()->file(), inventory_address_),
         std::pair(v1::ListBossesRequest::descriptor()->file(), combat->address())}) {

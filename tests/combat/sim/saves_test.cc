@@ -165,6 +165,7 @@ TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
   busy.ais[0].route.corners.push_back({});
   busy.ais[0].trail.push_back({});
   busy.siege.emplace();
+  busy.identities[0].wallet_inventory_id = "wallet";
   busy.lags.at(0).waiting.at(0).damage = 1;
   busy.hazards.at(0).struck.push_back(1);
   busy.refusals.emplace_back();
@@ -180,7 +181,7 @@ TEST(Saves, EveryFieldIsReadBackAndAllThatDecidesIsHashed) {
   EXPECT_THAT(not_read, ElementsAre("definition_hash"));
   EXPECT_THAT(not_hashed, ElementsAre("area_id", "boss_id", "cause", "count", "definition_hash",
                                       "encounter_id", "hazards_started", "inventory_id", "party_owner_id",
-                                      "pause_after_ms", "player", "player_id"));
+                                      "pause_after_ms", "player", "player_id", "wallet_inventory_id"));
 }
 
 }  // namespace

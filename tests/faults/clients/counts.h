@@ -11,6 +11,7 @@ inline std::string FaultCount(const std::string& kind) { return "faults: " + kin
 // A transaction, a read or a call to a fight that got a definite answer, however many attempts that took.
 inline constexpr char kOperations[] = "operations";
 inline constexpr char kTradesApplied[] = "trades applied";
+inline constexpr char kBazaarActs[] = "requests of the economy";
 inline constexpr char kTradesRefused[] = "trades refused";
 inline constexpr char kLostAnswers[] = "writes whose lost answer a retry recovered";
 inline constexpr char kBagWatchesResumed[] = "bag watches resumed";

@@ -1,5 +1,6 @@
 #include "tests/faults/clients/crowd.h"
 
+#include "tests/faults/clients/counts.h"
 #include "tests/faults/clients/played_fight.h"
 #include "tests/faults/clients/trader.h"
 #include "tests/faults/clients/watchers.h"
@@ -9,10 +10,26 @@ namespace {
 
 constexpr int kTraders = 6;
 constexpr int kFighters = 6;
+constexpr int kMerchants = 3;
+
+bazaar::Line LineOf(Caller& caller) {
+  const auto persist = [&caller](const google::protobuf::Message& request, bazaar::Line::Attempt attempt) {
+    caller.Persist(request, [&](absl::Duration timeout) { return attempt(caller.Pick<BagStub>(), timeout); });
+  };
+  return {persist, caller.dice().Seed()};
+}
 
 }  // namespace
 
-Crowd::Crowd(Caller& caller) : caller_(caller) {
+Crowd::Crowd(Caller& caller) : caller_(caller), line_(LineOf(caller)) {
+  for (int i = 0; i < kMerchants; ++i) {
+    players_.push_back(Spawn([this](Caller& own) {
+      for (bazaar::Line line = LineOf(own); playing_; absl::SleepFor(own.dice().Milliseconds(0, 20))) {
+        bazaar_.Act(line);
+        own.journal().Count(kBazaarActs);
+      }
+    }));
+  }
   for (int i = 0; i < kPlayers; ++i) {
     last_versions_[i] = INT64_MAX;
     watchers_.push_back(Spawn([this, i](Caller& own) {
@@ -51,6 +68,14 @@ std::jthread Crowd::Spawn(std::function<void(Caller&)> client) {
 void Crowd::StopPlaying() {
   playing_ = false;
   players_.clear();
+}
+
+void Crowd::CheckBazaar() {
+  for (const auto& [rule, example] : bazaar_.Violations(line_)) caller_.journal().Violated(rule, example);
+  for (const std::string& command : bazaar::Bazaar::Commands()) {
+    if (bazaar_.successes()[command] == 0)
+      caller_.journal().Violated("a run exercises enough to mean something", "no success of " + command);
+  }
 }
 
 void Crowd::StopWatching() {

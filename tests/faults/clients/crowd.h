@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "tests/faults/clients/world.h"
+#include "tests/inventory/bazaar/bazaar.h"
 
 namespace lairkeep::faults {
 
-// Traders, fighters and a watcher for each bag, each on a thread. A client that cannot go on is a violation.
+// Traders, fighters, callers of the economy and a watcher for each bag, each on a thread. A client that
+// cannot go on is a violation.
 class Crowd {
  public:
   explicit Crowd(Caller& caller);
@@ -21,10 +23,15 @@ class Crowd {
   // Once nothing writes any more: waits until each watcher has its bag's last version.
   void StopWatching();
 
+  // Once nothing plays any more.
+  void CheckBazaar();
+
  private:
   std::jthread Spawn(std::function<void(Caller&)> client);
 
   Caller& caller_;
+  bazaar::Line line_;
+  bazaar::Bazaar bazaar_{line_};
   std::atomic<bool> playing_ = true;
   std::array<std::atomic<int64_t>, kPlayers> last_versions_;
   std::vector<std::jthread> watchers_;

@@ -20,7 +20,7 @@ Needs NeedsOf(const RunOptions& options, const std::vector<FaultKind>& kinds) {
   Needs needs = {{kFaults, options.faults}, {kOperations, options.operations},
                  {kTradesApplied, 500},     {kTradesRefused, 10},
                  {kManualVictories, 5},     {kRealTimeVictories, 5},
-                 {kPotionUses, 20}};
+                 {kPotionUses, 20},         {kBazaarActs, 1'000}};
   for (const FaultKind& kind : kinds) needs[FaultCount(kind.name)] = 1;
   if (options.only.empty()) {
     needs.insert({{kLostAnswers, 5},
@@ -135,6 +135,8 @@ bool Run(const RunOptions& options) {
       deployment.postgres.Await("count(*) = 0 FROM combat.encounters WHERE closed_at IS NULL");
     deployment.postgres.Await("count(*) = 0 FROM combat.deliveries");
     crowd.StopWatching();
+    PrintProgress(journal, " checking the economy");
+    crowd.CheckBazaar();
     CheckStoredData(deployment, caller);
     StopReplicas(deployment, journal);
   } catch (const std::exception& error) {

@@ -164,5 +164,25 @@ TEST(ImportPlan, F_Items_APropertyKeepsItsKeyWhateverTheHeadingsCase) {
               ElementsAre(R"(~ ore: Weight "1" -> "")"));
 }
 
+TEST(ImportPlan, ColumnsGiveAnItemItsRulesAndLeaveTheOthersAsTheyAre) {
+  const std::string file =
+      "Id,bUnique,Bind,Rules.LifetimeSeconds\nring,TRUE,EItemBind::OnEquip,\"3,600\"\nore,,None,\n";
+  Catalog catalog;
+  catalog.Put(test::Parse<v1::Item>("item_id: 'ring' max_stack: 5 rules { bind_to_account: true }"));
+  const ImportPlan plan = PlanImport(catalog, test::Must(ReadItemFile(file)).items);
+  EXPECT_EQ(
+      plan.items[0].ShortDebugString(),
+      R"(item_id: "ring" max_stack: 1 rules { unique: true bind: BIND_ON_EQUIP bind_to_account: true lifetime_seconds: 3600 })");
+  EXPECT_EQ(plan.items[1].ShortDebugString(), R"(item_id: "ore" max_stack: 1)");
+  EXPECT_THAT(ReadItemFile("Id,Bind\nring,Soul\n").status().ToString(),
+              testing::HasSubstr("not one of: BIND_ON_PICK_UP"));
+  const v1::Item as_before =
+      test::Must(ReadItemFile(file, {.columns = {.is_property = [](absl::string_view) { return true; }}}))
+          .items[0]
+          .item;
+  EXPECT_EQ(as_before.rules().ShortDebugString() + as_before.properties().at("bUnique"),
+            "lifetime_seconds: 3600true");
+}
+
 }  // namespace
 }  // namespace lairkeep::inventory

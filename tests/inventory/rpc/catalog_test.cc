@@ -52,14 +52,14 @@ TEST_F(Cluster, PutItemsIsAllOrNothing) {
                   "COMPARISON_LESS value: 'v' }"),
               HasSubstr("must be a number"));
   EXPECT_EQ(Must(one.Call(&Stub::PutItems, "dry_run: true" + Items({"item_id: 'new'"}))).added(), 1);
-  EXPECT_EQ(Count("items"), "8");
+  EXPECT_EQ(Count("items"), "9");
 }
 
 TEST_F(Cluster, F_D17_PutItemsRefusesARealm) {
   const auto staged = one.Call(&Stub::PutItems, "realm: 'staging'" + Items({"item_id: 'new'"}));
   EXPECT_EQ(Verdict(staged), "INVALID_ARGUMENT INVALID_FIELD");
   EXPECT_THAT(staged.status().ToString(), HasSubstr("all realms share the catalogue"));
-  EXPECT_EQ(Must(one.Call(&Stub::ListItems, "realm: 'staging'")).items_size(), 8);
+  EXPECT_EQ(Must(one.Call(&Stub::ListItems, "realm: 'staging'")).items_size(), 9);
   EXPECT_EQ(Must(one.Call(&Stub::PutItems, "realm: 'default'" + Items({"item_id: 'new'"}))).added(), 1);
 }
 
@@ -134,7 +134,7 @@ TEST_F(Cluster, ALateRetryOfPutItemsDoesNotUndoALaterPut) {
             "ABORTED VERSION_MISMATCH");
   Must(two.Call(&Stub::PutItems, Items({"item_id: 'gem' max_stack: 3"})));
   EXPECT_TRUE(Must(two.Call(&Stub::PutItems, first)).replayed());
-  Must(AddDefaultItems(database));
+  Must(AddDefaultContent(database));
   EXPECT_EQ(Must(one.Call(&Stub::ListItems, "page_size: 1")).items(0).max_stack(), 3);
 }
 
@@ -151,7 +151,7 @@ TEST_F(Cluster, ACatalogueLargerThanOneLoadReachesTheOtherReplicaAndPages) {
     for (const v1::Item& item : page.items()) EXPECT_TRUE(listed.insert(item.item_id()).second);
     token = page.next_page_token();
   } while (!token.empty());
-  EXPECT_EQ(listed.size(), 2508);
+  EXPECT_EQ(listed.size(), 2509);
   EXPECT_EQ(Verdict(one.Call(&Stub::ListItems, "page_token: 'junk'")), "INVALID_ARGUMENT INVALID_FIELD");
 }
 

@@ -7,8 +7,6 @@
 namespace lairkeep::inventory {
 namespace {
 
-Operations OperationsOf(const std::string& text) { return Parse<v1::TransactRequest>(text).operations(); }
-
 const Table& Jars() {
   static const Table table(
       "jars",
@@ -22,27 +20,28 @@ class Tip : public Command {
   Tip(std::string from, std::string jar) : from_(std::move(from)), jar_{&Jars(), std::move(jar)} {}
 
   int64_t Fingerprint() const override { return 1; }
-  int result_count() const override { return 1; }
-  size_t bytes() const override { return sizeof *this; }
+
   Locks NamedLocks() const override { return {{from_}, {jar_}}; }
 
-  absl::Status FindLocks(Connection& connection, const std::string& realm, Locks& locks) override {
+  absl::Status FindLocks(Connection& connection, const std::string& realm, bool /*again*/,
+                         FoundLocks& found) override {
     static constexpr Statement kFindKeeper{
         "SELECT keeper FROM inventory.jars WHERE realm = $1::text AND key = $2::text"};
     LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kFindKeeper, {realm, jar_.key}));
     keeper_ = rows.empty() ? "b" : rows[0].Text(0);
-    locks.inventory_ids = {from_, keeper_};
+    found.inventory_ids = {keeper_};
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Plan> MakePlan(const PlanInputs& inputs) const override {
-    const std::optional<Cells>& jar = inputs.rows.at(jar_).current;
-    const int64_t tips = jar ? std::get<int64_t>(jar->at(1)) : 0;
-    LK_ASSIGN_OR_RETURN(
-        Applied applied,
-        ApplyTransaction(inputs.rulebook, OperationsOf(Transfer(from_, keeper_, Some(1, "gold"))),
-                         inputs.inventories));
-    return Plan{std::move(applied), {{jar_, {keeper_, tips + 1, std::string("\0\xff", 2)}}}};
+  absl::Status Apply(const Workbench& bench) const override {
+    LK_ASSIGN_OR_RETURN(const Cells* jar, bench.rows.Find(jar_));
+    bench.rows.Put(jar_, {keeper_, jar == nullptr ? 1 : NumberAt(*jar, 1) + 1, std::string("\0\xff", 2)});
+    Results results;
+    const auto no_account = [](const std::string&, const std::string&) -> absl::StatusOr<std::string> {
+      return "";
+    };
+    return RunOperations(Parse<v1::TransactRequest>(Transfer(from_, keeper_, Some(1, "gold"))).operations(),
+                         NoLabel, no_account, bench.drafts, results);
   }
 
  private:
@@ -51,19 +50,19 @@ class Tip : public Command {
   std::string keeper_;
 };
 
-// A tip whose plan has a bug.
+using Bug = std::function<absl::Status(const Workbench&)>;
+
 class BrokenTip final : public Tip {
  public:
-  explicit BrokenTip(std::function<void(Plan&)> bug) : Tip("a", "jar"), bug_(std::move(bug)) {}
+  explicit BrokenTip(Bug bug) : Tip("a", "jar"), bug_(std::move(bug)) {}
 
-  absl::StatusOr<Plan> MakePlan(const PlanInputs& inputs) const override {
-    LK_ASSIGN_OR_RETURN(Plan plan, Tip::MakePlan(inputs));
-    bug_(plan);
-    return plan;
+  absl::Status Apply(const Workbench& bench) const override {
+    LK_RETURN_IF_ERROR(Tip::Apply(bench));
+    return bug_(bench);
   }
 
  private:
-  const std::function<void(Plan&)> bug_;
+  const Bug bug_;
 };
 
 class Commands : public Cluster {
@@ -97,7 +96,7 @@ class Commands : public Cluster {
   Writer writer_{database.Serving("inventory"),
                  {.workers = 4, .patience = absl::Minutes(1)},
                  catalog_,
-                 [](const auto&, const auto&) {}};
+                 [](const auto&, const auto&, const auto&) {}};
 };
 
 TEST_F(Commands, ATablesRowsAreLockedAndCommittedWithTheItems) {
@@ -117,12 +116,31 @@ TEST_F(Commands, ATablesRowsAreLockedAndCommittedWithTheItems) {
   EXPECT_THAT(AuditFaults(), ElementsAre());
 }
 
-TEST_F(Commands, APlanThatBreaksAnInvariantFailsAloneAndStoresNothing) {
-  const std::pair<std::function<void(Plan&)>, std::string> bugs[] = {
-      {[](Plan& plan) { plan.applied.changes[0]->clear_slots(); },
+TEST_F(Commands, ACommandThatBreaksAnInvariantFailsAloneAndStoresNothing) {
+  const auto mail = [](Draft& draft, const std::string& item, v1::FlowKind flow) {
+    const auto amount = Parse<v1::ItemAmount>(item);
+    draft.AddMail(amount, 1);
+    draft.NoteFlow(flow, amount.item_id(), flow == v1::FLOW_KIND_UNSPECIFIED ? 0 : 1);
+    return absl::OkStatus();
+  };
+  const std::string relic = "item_id: 'relic' instance_id: 'x'";
+  const std::pair<Bug, std::string> bugs[] = {
+      {[&](const Workbench& bench) {
+         return mail(bench.drafts[0], "item_id: 'gold'", v1::FLOW_KIND_UNSPECIFIED);
+       },
        "ITEMS_NOT_CONSERVED: the write was not stored, because it makes 1 gold appear"},
-      {[](Plan& plan) { plan.applied.changes[1].reset(); }, "makes 1 gold vanish"},
-      {[](Plan& plan) { plan.rows[0].first.key = "other"; }, "a row of jars without its lock"}};
+      {[&](const Workbench& bench) {
+         return mail(bench.drafts[1], "item_id: 'gem'", v1::FLOW_KIND_RECEIVED);
+       },
+       "makes 1 gem appear"},
+      {[&](const Workbench& bench) {
+         return FirstError({mail(bench.drafts[0], relic, v1::FLOW_KIND_ADDED),
+                            mail(bench.drafts[1], relic, v1::FLOW_KIND_ADDED)});
+       },
+       R"(leaves the instance "x" in two places)"},
+      // It is run again, in case the row is then among its locks.
+      {[](const Workbench& bench) { return bench.rows.Find({&Jars(), "other"}).status(); },
+       "INVENTORY_BUSY"}};
   std::vector<std::future<absl::Status>> sound, broken;
   for (const auto& [bug, message] : bugs) {
     sound.push_back(Send(std::make_unique<Tip>("a", "jar")));
@@ -132,7 +150,7 @@ TEST_F(Commands, APlanThatBreaksAnInvariantFailsAloneAndStoresNothing) {
     EXPECT_EQ(Verdict(sound[i].get()), "OK");
     EXPECT_THAT(broken[i].get().ToString(), HasSubstr(bugs[i].second));
   }
-  EXPECT_EQ(Bag("a") + Bag("b") + JarRows(), "[27 gold][3 gold]jar b 3 00ff");
+  EXPECT_EQ(Bag("a") + Bag("b") + JarRows(), "[26 gold][4 gold]jar b 4 00ff");
   EXPECT_THAT(AuditFaults(), ElementsAre());
 }
 

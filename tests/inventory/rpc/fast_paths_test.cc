@@ -33,7 +33,7 @@ class FastPaths : public Cluster {
   Batch& DecidedAlone(const std::string& transaction) {
     Batch& batch = NewBatch({transaction});
     EXPECT_TRUE(Must(LoadLone(connection, batch)));
-    Must(Decide({*catalog_, no_conditions_}, batch));
+    Must(Decide(*catalog_, no_conditions_, batch));
     return batch;
   }
 
@@ -41,7 +41,7 @@ class FastPaths : public Cluster {
   Batch& DecidedLocked(const Texts&... transactions) {
     Batch& batch = NewBatch({transactions...});
     Must(LoadBatch(connection, batch));
-    Must(Decide({*catalog_, no_conditions_}, batch));
+    Must(Decide(*catalog_, no_conditions_, batch));
     return batch;
   }
 
@@ -61,7 +61,11 @@ class FastPaths : public Cluster {
                                                              Add(tag, 1, "gem")))));
       EXPECT_TRUE(Must(
           StoreLone(connection, DecidedAlone(absl::StrCat("request_id: '", tag, "2'", Add(tag, 1, "gem"))))));
-      Watch watch{.realm = "default", .inventory_id = tag, .sink = std::make_unique<Discard>(), .version = 1};
+      Watch watch;
+      watch.realm = "default";
+      watch.inventory_id = tag;
+      watch.sink = std::make_unique<Discard>();
+      watch.version = 1;
       Must(CatchUp(connection, {&watch}, absl::Hours(1)));
       EXPECT_EQ(watch.version, 2);
       EXPECT_TRUE(Must(StoreLone(connection, DecidedAlone(Add(tag, 1, "gem")))));
@@ -90,7 +94,7 @@ class FastPaths : public Cluster {
   Connection connection{database.Serving("inventory"), postgres::kPatient, postgres::Planning::kOnce};
 
  private:
-  struct Discard final : WatchSink {
+  struct Discard final : Sink<v1::WatchInventoryResponse> {
     bool HasRoom() override { return true; }
     void Send(v1::WatchInventoryResponse /*message*/) override {}
     void Close(v1::WatchInventoryResponse /*last*/, const absl::Status& /*status*/) override {}
@@ -162,7 +166,7 @@ TEST_F(FastPaths, EachAnswerOfABatchShowsItsInventoriesAsItLeftThem) {
   for (const auto& answer : TakeAnswers(batch)) {
     shown.push_back(Verdict(answer));
     if (!answer.ok()) continue;
-    for (const v1::Inventory& inventory : answer->inventories())
+    for (const v1::Inventory& inventory : answer->response.inventories())
       absl::StrAppend(&shown.back(), " ", inventory.inventory_id(), CountHeld(inventory, "gem"));
   }
   EXPECT_THAT(shown, ElementsAre("OK a1", "OK b5 a2", "OK a3", "FAILED_PRECONDITION NOT_ENOUGH_ITEMS"));

@@ -76,12 +76,12 @@ TEST_F(Cluster, F_S10_APlayersWritesStoreABoundedAmount) {
         Create("b", 2, "owner_id: 'bob' player_writable: true"));
   CatalogCache catalog;
   Writer writer(database.Serving("inventory"), {.player_bytes_a_day = 32'000}, catalog,
-                [](const auto&, const auto&) {});
+                [](const auto&, const auto&, const auto&) {});
   const auto send = [&](const std::string& player, int id, const std::string& operation) {
     std::promise<std::string> verdict;
     auto write = Must(ToWrite(Parse<v1::TransactRequest>(absl::StrCat("request_id: '", id, "'", operation))));
     write->realm = "default";
-    write->player_id = player;
+    write->player = Player{player};
     write->caller = "player:" + player;
     write->done = [&](const auto& result) { verdict.set_value(Verdict(result)); };
     writer.Submit(std::move(write));

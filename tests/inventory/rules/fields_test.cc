@@ -11,10 +11,12 @@ World Furnished() {
   world.Define(
       "item_id: 'rune' max_stack: 1 conditions { kind: CONDITION_KIND_CONTEXT key: 'fire' "
       "comparison: COMPARISON_EQUAL value: '3' }");
+  world.Define("item_id: 'charm' max_stack: 5 rules { bind: BIND_ON_PICK_UP lifetime_seconds: 60 }");
   world.Given(Create("a", 3, "owner_id: 'bob'") + Add("a", 5, "potion") +
               Add("a", 8, "potion", "to_slot: 2") +
               Add("a", 4, "potion", kFire + Pair("attributes", "ice", "1")) + Add("a", 99, "ore", kMail) +
               Add("a", 25, "potion", kMail + "to_slot: 3") + Op("RESIZE", "a", "slot_count: 5") +
+              Add("a", 1, "charm") + Op("SET_ACCESS", "a", "access { owner_id: 'cy' rights: RIGHT_VIEW }") +
               Create("b", 1) + Create("hand", 1, "accepted_tags: 'Item.Weapon'"));
   return world;
 }
@@ -27,14 +29,22 @@ std::vector<std::string> ExamplesOf(v1::OperationKind kind) {
   };
   switch (kind) {
     case v1::OPERATION_KIND_ADD:
-      return {Some(1, "ore"), Some(1, "rune"), Some(999, "potion")};
+      return {Some(1, "ore"), Some(1, "rune"), Some(999, "potion"), Some(1, "charm")};
     case v1::OPERATION_KIND_TRANSFER:
       return {choices[0] + "to_inventory_id: 'b'", choices[1] + "to_inventory_id: 'b'",
-              "slot: 1 to_inventory_id: 'hand'"};
+              "slot: 1 to_inventory_id: 'hand'", "slot: 4 to_inventory_id: 'b'",
+              "slot: 1 to_inventory_id: 'b'"};
     case v1::OPERATION_KIND_MOVE:
       return {"slot: 1 to_slot: 2", choices[2], "slot: 3", "slot: 3" + kFire};
     case v1::OPERATION_KIND_SET_ATTRIBUTES:
       return each(Pair("set_attributes", "k", "v"));
+    case v1::OPERATION_KIND_ADJUST_ATTRIBUTES: {
+      std::vector<std::string> examples = each(" adjust_attributes { key: 'k' value: 1 }");
+      examples.emplace_back("slot: 3 adjust_attributes { key: 'fire' value: -3 }");
+      return examples;
+    }
+    case v1::OPERATION_KIND_SET_OWNER:
+      return {"", "override_binding: true", "override_binding: true owner_id: 'cy'"};
     case v1::OPERATION_KIND_REMOVE:
     case v1::OPERATION_KIND_REQUIRE:
       return each("");
@@ -47,6 +57,10 @@ std::vector<std::string> ExamplesOf(v1::OperationKind kind) {
 
 std::vector<std::string> SettingsOf(const FieldDescriptor& field) {
   const std::string& name = field.name();
+  if (name == "adjust_attributes") return {name + " { key: 'fire' value: 3 }"};
+  if (name == "slot_tags") return {name + " { slot: 1 accepted_tags: 'A' }"};
+  if (name == "access") return {name + " { owner_id: 'dee' rights: RIGHT_VIEW }"};
+  if (name == "expires_at") return {name + ": '2027-03-01T00:00:00Z'"};
   if (field.is_map()) return {Pair(name, "fire", "3")};
   if (field.type() == FieldDescriptor::TYPE_STRING) return {name + ": 'axe'"};
   if (field.type() == FieldDescriptor::TYPE_BOOL) return {name + ": true"};

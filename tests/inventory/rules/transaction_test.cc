@@ -160,9 +160,14 @@ TEST(Fingerprint, EveryFieldCountsButThoseARetryMayChange) {
   };
   for (int i = 0; i < v1::Operation::descriptor()->field_count(); ++i) {
     const auto& field = *v1::Operation::descriptor()->field(i);
-    const std::string text = field.is_map()
-                                 ? Pair(field.name(), "k", "v")
-                                 : field.name() + (field.type() == field.TYPE_STRING ? ": 'x'" : ": 1");
+    const std::string value =
+        field.is_map()
+            ? (field.name() == "adjust_attributes" ? "{ key: 'k' value: 1 }" : "{ key: 'k' value: 'v' }")
+        : field.name() == "slot_tags"       ? "{ slot: 1 }"
+        : field.name() == "access"          ? "{ owner_id: 'x' }"
+        : field.type() == field.TYPE_STRING ? "'x'"
+                                            : "1";
+    const std::string text = field.name() + ": " + value;
     EXPECT_EQ(of(text) == of(""), free.contains(field.name())) << field.name();
   }
   EXPECT_EQ(of("item_id: 'Sword' overflow: OVERFLOW_REFUSE"), of("item_id: 'sword'"));

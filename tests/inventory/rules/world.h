@@ -23,6 +23,7 @@ using namespace test;  // NOLINT(google-build-using-namespace)
 class World {
  public:
   World() {
+    instances_ = 0;
     for (const char* item :
          {"item_id: 'potion' max_stack: 10", "item_id: 'sword' max_stack: 1 tags: 'Item.Weapon.Sword'",
           "item_id: 'axe' max_stack: 1 tags: 'Item.Weapon'", "item_id: 'gold' max_stack: 1000000",
@@ -31,7 +32,12 @@ class World {
     }
   }
 
-  void Define(const std::string& item) { catalog_.Put(Parse<v1::Item>(item)); }
+  // New instance ids count up from "id1".
+  Rulebook rulebook() const {
+    return {catalog, custom_, now, OrNull(player), [] { return absl::StrCat("id", ++instances_); }};
+  }
+
+  void Define(const std::string& item) { catalog.Put(Parse<v1::Item>(item)); }
 
   // "OK", or the error's code and token.
   std::string Try(const std::string& text) {
@@ -45,7 +51,7 @@ class World {
       named.back()->set_inventory_id(std::string(id));
       before.push_back(*named.back());
     }
-    absl::StatusOr<Applied> outcome = ApplyTransaction({catalog_, custom_}, operations, named);
+    absl::StatusOr<Applied> outcome = ApplyTransaction(rulebook(), operations, named);
     status = outcome.status();
     if (outcome.ok()) applied = *outcome;
     for (size_t i = 0; i < named.size(); ++i) {
@@ -67,6 +73,9 @@ class World {
   std::string Bag(const std::string& id = "a") { return Slots(bags.at(id)); }
   std::string Result(int index = 0) const { return applied.results.at(index).ShortDebugString(); }
 
+  Catalog catalog;
+  absl::Time now = absl::FromUnixSeconds(1'798'761'600);  // 2027-01-01, a Friday.
+  std::optional<Player> player;
   std::map<std::string, v1::Inventory> bags;
   // Of the last run.
   absl::Status status;
@@ -77,7 +86,7 @@ class World {
     return absl::StrCat(bag.version(), bag.deleted() ? " deleted " : " ", Slots(bag));
   }
 
-  Catalog catalog_;
+  static inline int instances_ = 0;
   CustomConditions custom_ = StudioConditions();
 };
 

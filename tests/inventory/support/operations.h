@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 
 namespace lairkeep::test {
 
@@ -37,6 +38,16 @@ inline std::string Remove(const std::string& id, int64_t quantity, const std::st
 
 inline std::string Transfer(const std::string& from, const std::string& to, const std::string& fields) {
   return Op("TRANSFER", from, "to_inventory_id: '" + to + "' " + fields);
+}
+
+// Rights("ann", "VIEW DEPOSIT")
+inline std::string Rights(const std::string& owner_id, const std::string& rights) {
+  return absl::StrCat(" access { owner_id: '", owner_id, "' rights: [RIGHT_",
+                      absl::StrReplaceAll(rights, {{" ", ", RIGHT_"}}), "] } ");
+}
+
+inline std::string OwnedBy(const std::string& owner_id, const std::string& account_id = "") {
+  return absl::StrCat(" owner_id: '", owner_id, "' account_id: '", account_id, "' ");
 }
 
 inline const std::string kLeave = " overflow: OVERFLOW_LEAVE ";

@@ -60,7 +60,7 @@ class InventoryReplica : public InventoryCaller {
  private:
   static std::unique_ptr<Server> Start(const postgres::Database& database,
                                        const inventory::InventoryOptions& options) {
-    Must(inventory::AddDefaultItems(database));
+    Must(inventory::AddDefaultContent(database));
     return Must(inventory::StartInventory({}, database, options));
   }
 

@@ -1,0 +1,66 @@
+// An owner's row, which has its account, its fence and the number of its offers.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "inventory/store/command.h"
+
+namespace lairkeep::inventory {
+
+struct Owner {
+  static RowKey Key(const std::string& owner_id);
+  // A blank one if it has no row.
+  static absl::StatusOr<Owner> Load(const RowEdits& rows, const std::string& owner_id);
+  void Save(RowEdits& rows) const;
+
+  std::string id;
+  std::string account_id;   // Empty if it is its own.
+  bool is_account = false;  // Other owners belong to it.
+  // It rises whenever the owner gains an inventory. So while it stays, a list of them misses none.
+  int64_t gained = 0;
+  int64_t fence = 0;
+  int64_t offers_from = 0;
+  int64_t offers_to = 0;
+  std::string moved_to;
+  bool exists = false;
+};
+
+// The live inventories of some owners, for a command that must change all of them.
+class OwnedInventories {
+ public:
+  // For Command::FindLocks.
+  absl::Status Find(Connection& connection, const std::string& realm, const std::string& owner_id,
+                    FoundLocks& found);
+  // OK if the drafts include them all.
+  absl::Status CheckComplete(const RowEdits& rows, const std::string& owner_id) const;
+
+ private:
+  struct Listing {
+    int64_t gained = 0;
+    absl::Status too_much;
+  };
+  std::map<std::string, Listing> listings_;
+};
+
+// The rows that EnrolOwner needs.
+void AddEnrolmentRows(const std::string& owner_id, const std::string& account_id, std::vector<RowKey>& rows);
+
+// As Enrol in rules/transaction.h. If the owner joins an account, so do its inventories, which `owned` must
+// then have found.
+absl::StatusOr<std::string> EnrolOwner(const Workbench& bench, const OwnedInventories& owned,
+                                       const std::string& owner_id, const std::string& account_id);
+
+class FenceCommand final : public Command {
+ public:
+  explicit FenceCommand(v1::AcquireFenceRequest request) : request_(std::move(request)) {}
+
+  int64_t Fingerprint() const override { return FingerprintOf(request_); }
+  Locks NamedLocks() const override { return {{}, {Owner::Key(request_.owner_id())}}; }
+  absl::Status Apply(const Workbench& bench) const override;
+
+ private:
+  const v1::AcquireFenceRequest request_;
+};
+
+}  // namespace lairkeep::inventory
