@@ -39,14 +39,20 @@ void CollectIds(const Message& write, std::vector<std::string>& inventory_ids,
 
 }  // namespace
 
-void OwnerFences::Stamp(Message& request) const {
+void OwnerFences::Stamp(Message& request) {
   if (fences_.empty()) return;
   auto* batch = dynamic_cast<inventory::v1::BatchTransactRequest*>(&request);
   if (batch == nullptr) return StampIn(RealmOf(request), request);
   for (auto& transaction : *batch->mutable_transactions()) StampIn(RealmOf(request), transaction);
 }
 
-void OwnerFences::StampIn(const std::string& realm, Message& write) const {
+void OwnerFences::StampIn(const std::string& realm, Message& write) {
+  if (const auto* transaction = dynamic_cast<const inventory::v1::TransactRequest*>(&write)) {
+    for (const inventory::v1::Operation& operation : transaction->operations()) {
+      if (operation.kind() == inventory::v1::OPERATION_KIND_SET_OWNER)
+        owners_.erase(Key(realm, operation.inventory_id()));
+    }
+  }
   const google::protobuf::Reflection& reflection = *write.GetReflection();
   const FieldDescriptor* field = write.GetDescriptor()->FindFieldByName("fences");
   if (field == nullptr || reflection.FieldSize(write, field) > 0) return;
@@ -64,7 +70,7 @@ void OwnerFences::StampIn(const std::string& realm, Message& write) const {
     entry.GetReflection()->SetInt64(&entry, entry.GetDescriptor()->map_value(), fence);
     reflection.SetBool(&write, write.GetDescriptor()->FindFieldByName("ignore_unrelated_fences"), true);
   };
-  if (knows_all) {
+  if (knows_all && fences_.size() > kManyFences) {
     for (const std::string& owner_id : std::set(owner_ids.begin(), owner_ids.end())) {
       if (const auto held = fences_.find({realm, owner_id}); held != fences_.end())
         add(owner_id, held->second);
@@ -84,7 +90,7 @@ void OwnerFences::Note(const Message& request, const Message& response) {
     if (is_new) fenced_.push_back(entry->first);
     if (fenced_.size() > kMaxFences) Release(fenced_.front().first, fenced_.front().second);
   }
-  if (fences_.empty()) return;
+  if (fences_.size() <= kManyFences) return owners_.clear();
   const auto learn = [&](const Message& message) {
     const auto& seen = dynamic_cast<const inventory::v1::Inventory&>(message);
     if (owners_.size() == kMaxKnownInventories) owners_.clear();

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
 #include "absl/time/clock.h"
 #include "common/base/files.h"
@@ -157,6 +159,30 @@ absl::Status ImportOwners(const OwnerFile& file, std::ostream& out, std::ostream
                    "nothing of the refused lines was imported; mend them and run this again");
 }
 
+namespace {
+
+// Gives a hash of the inventories' ids and versions.
+absl::StatusOr<size_t> ForEachInventory(const OwnerFile& file,
+                                        absl::FunctionRef<absl::Status(v1::Inventory&)> visit) {
+  const auto stub = v1::InventoryService::NewStub(OpenChannel(file.service));
+  v1::ListInventoriesRequest request;
+  request.set_realm(file.realm);
+  request.set_whole_realm(true);
+  request.set_page_size(kMaxPageSize);
+  size_t hash = 0;
+  do {
+    LK_ASSIGN_OR_RETURN(v1::ListInventoriesResponse page, Call(*stub, &OwnerStub::ListInventories, request));
+    for (v1::Inventory& inventory : *page.mutable_inventories()) {
+      hash = absl::HashOf(hash, inventory.inventory_id(), inventory.version());
+      LK_RETURN_IF_ERROR(visit(inventory));
+    }
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return hash;
+}
+
+}  // namespace
+
 absl::Status ExportOwners(const OwnerFile& file, std::ostream& out, std::ostream& notes) {
   // Under another name until it is whole, so that a failure leaves an earlier export as it was.
   const std::string partial = file.path + ".partial";
@@ -165,11 +191,6 @@ absl::Status ExportOwners(const OwnerFile& file, std::ostream& out, std::ostream
   if (!to_file) return SystemError("cannot write " + Printable(partial));
   std::ostream& lines = file.path.empty() ? out : to_file;
 
-  const auto stub = v1::InventoryService::NewStub(OpenChannel(file.service));
-  v1::ListInventoriesRequest request;
-  request.set_realm(file.realm);
-  request.set_whole_realm(true);
-  request.set_page_size(kMaxPageSize);
   v1::OwnerRecord record;
   int64_t count = 0, escrows = 0;
   const auto flush = [&]() -> absl::Status {
@@ -177,30 +198,39 @@ absl::Status ExportOwners(const OwnerFile& file, std::ostream& out, std::ostream
     if (++count % kOwnersPerNote == 0) notes << count << " owners so far\n";
     return WriteOwner(std::exchange(record, {}), lines);
   };
-  do {
-    LK_ASSIGN_OR_RETURN(v1::ListInventoriesResponse page, Call(*stub, &OwnerStub::ListInventories, request));
-    for (v1::Inventory& inventory : *page.mutable_inventories()) {
-      escrows += inventory.escrow() ? 1 : 0;
-      if (inventory.escrow()) continue;
-      if (inventory.owner_id().empty() || inventory.owner_id() != record.owner_id())
-        LK_RETURN_IF_ERROR(flush());
-      record.set_owner_id(std::move(*inventory.mutable_owner_id()));
-      record.set_account_id(std::move(*inventory.mutable_account_id()));
-      inventory.clear_owner_id();
-      inventory.clear_account_id();
-      inventory.clear_version();
-      inventory.clear_history_from_version();
-      *record.add_inventories() = std::move(inventory);
-    }
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
+  const auto write = [&](v1::Inventory& inventory) -> absl::Status {
+    escrows += inventory.escrow() ? 1 : 0;
+    if (inventory.escrow()) return absl::OkStatus();
+    if (inventory.owner_id().empty() || inventory.owner_id() != record.owner_id())
+      LK_RETURN_IF_ERROR(flush());
+    record.set_owner_id(std::move(*inventory.mutable_owner_id()));
+    record.set_account_id(std::move(*inventory.mutable_account_id()));
+    inventory.clear_owner_id();
+    inventory.clear_account_id();
+    inventory.clear_version();
+    inventory.clear_history_from_version();
+    *record.add_inventories() = std::move(inventory);
+    return absl::OkStatus();
+  };
+  LK_ASSIGN_OR_RETURN(const size_t written, ForEachInventory(file, write));
   LK_RETURN_IF_ERROR(flush());
-  if (!file.path.empty() && (!to_file.flush() || std::rename(partial.c_str(), file.path.c_str()) != 0))
+  if (!lines.flush()) return SystemError("cannot write the export");
+
+  const std::string where = file.path.empty() ? "the export" : Printable(partial);
+  if (escrows > 0)
+    return absl::FailedPreconditionError(absl::StrCat(
+        where, " lacks the goods that ", escrows, " offers hold; cancel and claim them, and export again"));
+  // Each page is of another moment, so only a second reading shows that together they are of one.
+  LK_ASSIGN_OR_RETURN(const size_t now,
+                      ForEachInventory(file, [](v1::Inventory&) { return absl::OkStatus(); }));
+  if (now != written)
+    return absl::AbortedError(
+        absl::StrCat("the realm changed while it was read, so ", where,
+                     " may have an item twice or not at all; stop its writers, and export again"));
+  if (!file.path.empty() && std::rename(partial.c_str(), file.path.c_str()) != 0)
     return SystemError("cannot write " + Printable(file.path));
   notes << count << " owners exported\n";
-  if (escrows == 0) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrCat("the export lacks the goods that ", escrows,
-                                                    " offers hold; cancel and claim them, and export again"));
+  return absl::OkStatus();
 }
 
 }  // namespace lairkeep::inventory

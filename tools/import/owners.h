@@ -19,7 +19,7 @@ struct OwnerFile {
 // A line that is refused is reported to `notes`, as progress is, and the others go on. It is then an error.
 absl::Status ImportOwners(const OwnerFile& file, std::ostream& out, std::ostream& notes);
 
-// To `out` if there is no path. It is of one moment only if nothing writes to the realm meanwhile.
+// To `out` if there is no path. It is an error if the realm changes meanwhile, or if offers hold goods.
 absl::Status ExportOwners(const OwnerFile& file, std::ostream& out, std::ostream& notes);
 
 }  // namespace lairkeep::inventory

@@ -85,10 +85,9 @@ absl::Status TooManyOffers(absl::string_view whose, int64_t limit) {
   return Error(absl::StatusCode::kFailedPrecondition, "OFFER_LIMIT_REACHED", whose, "; the limit is ", limit);
 }
 
-absl::Status NotOwn(absl::string_view inventory_id) {
-  return Error(absl::StatusCode::kPermissionDenied, "RIGHT_MISSING",
-               "a player makes and accepts offers only with its own inventories, which ",
-               Quoted(inventory_id), " is not");
+absl::Status NotOwn(absl::string_view inventory_id, absl::string_view does) {
+  return Error(absl::StatusCode::kPermissionDenied, "RIGHT_MISSING", "a player ", does,
+               " only with its own inventories, which ", Quoted(inventory_id), " is not");
 }
 
 }  // namespace lairkeep::inventory

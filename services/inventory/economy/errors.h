@@ -25,6 +25,6 @@ absl::Status OfferEnded(absl::string_view offer_id, absl::string_view how);
 absl::Status OfferStillOpen(absl::string_view offer_id);
 absl::Status WrongParty(absl::string_view offer_id, absl::string_view why);
 absl::Status TooManyOffers(absl::string_view whose, int64_t limit);
-absl::Status NotOwn(absl::string_view inventory_id);
+absl::Status NotOwn(absl::string_view inventory_id, absl::string_view does);
 
 }  // namespace lairkeep::inventory

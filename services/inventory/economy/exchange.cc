@@ -39,6 +39,23 @@ absl::Status CountAgainstLimits(const Exchange& exchange, const Holder& holder, 
   return absl::OkStatus();
 }
 
+// Or else a member of a chest would use up its owner's runs, and have more of its own.
+absl::Status CheckCountersAreOwn(const Player& player, const Exchange& exchange,
+                                 const v1::Inventory& inventory) {
+  const bool per_owner = std::ranges::count(exchange.limits, Limit::kOwner, &Limit::per) > 0;
+  return (per_owner ? inventory.owner_id() == player.id : player.Owns(inventory))
+             ? absl::OkStatus()
+             : NotOwn(inventory.inventory_id(), "runs an exchange with a limit or pity");
+}
+
+absl::Status CheckNoneRetired(const Prizes& prizes) {
+  for (const Prize& prize : prizes.all()) {
+    if (prize.item->retired())
+      return ConditionNotMet(prize.item->item_id(), "is retired, so no exchange that can give it runs");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status PayCosts(const Exchange& exchange, int64_t times, const Purse& purse, v1::Receipt& receipt) {
   if (!exchange.costs.empty()) {
     LK_ASSIGN_OR_RETURN(const Purse payer, purse.With(v1::RIGHT_WITHDRAW));
@@ -46,7 +63,8 @@ absl::Status PayCosts(const Exchange& exchange, int64_t times, const Purse& purs
     for (const bool by_tag : {false, true}) {
       for (const v1::Cost& cost : exchange.costs) {
         if (cost.tag().empty() != by_tag)
-          LK_RETURN_IF_ERROR(payer.Pay(cost, cost.quantity() * times, nullptr, receipt));
+          LK_RETURN_IF_ERROR(
+              payer.Pay(cost, cost.quantity() * times, nullptr, receipt, exchange.requirements));
       }
     }
   }
@@ -96,14 +114,20 @@ absl::Status RunExchange(const v1::RunExchangeRequest& request, Drafts& drafts, 
   const auto is_personal = [](const auto& counter) {
     return !absl::StartsWith(counter.first, CounterPrefix(Limit::kRealm, ""));
   };
-  if (holder.owner_id.empty() && std::ranges::any_of(counters, is_personal))
-    return NoOwner(purse.first().inventory_id(), "an exchange with a limit or pity");
+  if (std::ranges::any_of(counters, is_personal)) {
+    if (holder.owner_id.empty())
+      return NoOwner(purse.first().inventory_id(), "an exchange with a limit or pity");
+    if (rulebook.player != nullptr)
+      LK_RETURN_IF_ERROR(CheckCountersAreOwn(*rulebook.player, *exchange, purse.first()));
+  }
 
   const int64_t times = std::max(request.times(), 1);
   const absl::Time time = std::min(InstantOrNever(request.judged_at()), rulebook.now);
   LK_RETURN_IF_ERROR(CheckDates(*exchange, time));
   LK_RETURN_IF_ERROR(CountAgainstLimits(*exchange, holder, times, time, counters));
   LK_ASSIGN_OR_RETURN(const Prizes prizes, Prizes::Of(rulebook, *exchange, times));
+  // A late reward has been won already, like a fight's other loot.
+  if (request.judged_at().empty()) LK_RETURN_IF_ERROR(CheckNoneRetired(prizes));
   LK_RETURN_IF_ERROR(PayCosts(*exchange, times, purse, receipt));
   const bool may_mail = request.overflow() == v1::OVERFLOW_MAILBOX;
   if (prizes.are_rolled())

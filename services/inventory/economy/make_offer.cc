@@ -49,7 +49,8 @@ absl::Status PutInEscrow(const v1::Operation& choice, Draft& source, Draft& escr
   const Catalog& catalog = source.rulebook().catalog;
   const v1::Item* named = catalog.Find(choice.item_id());
   if (named == nullptr && !choice.item_id().empty()) return ItemNotFound(choice.item_id());
-  LK_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels, Choose(source, choice, named));
+  LK_ASSIGN_OR_RETURN(const std::vector<Parcel> parcels,
+                      Choose(source, choice, named, /*unbound_first=*/true));
   TakeOut(source, parcels);
   for (const Parcel& parcel : parcels) {
     const v1::ItemAmount& goods = parcel.amount;
@@ -117,9 +118,13 @@ absl::StatusOr<v1::Offer> MakeOffer(const v1::CreateOfferRequest& request, Draft
   if (rulebook.player != nullptr && !rules.player_callable)
     return NotForPlayers("CreateOffer, unless the economy's offers are player_callable");
   LK_RETURN_IF_ERROR(source.CheckUsable());
-  if (rulebook.player != nullptr && !rulebook.player->Owns(source.inventory())) return NotOwn(source.id());
+  if (rulebook.player != nullptr && !rulebook.player->Owns(source.inventory()))
+    return NotOwn(source.id(), "makes offers");
   if (!May(rulebook.player, source.inventory(), v1::RIGHT_WITHDRAW))
     return RightMissing(source.id(), "RIGHT_WITHDRAW");
+  if (!request.want().empty() && TakesProceeds(source.inventory()) &&
+      !May(rulebook.player, source.inventory(), v1::RIGHT_DEPOSIT))
+    return RightMissing(source.id(), "RIGHT_DEPOSIT");
   if (escrow.exists()) return OfferExists(request.offer_id());
   if (source.inventory().owner_id().empty()) return NoOwner(source.id(), "an offer");
   if (source.inventory().owner_id() == request.to_owner_id())

@@ -45,13 +45,18 @@ void NoteWaiting(v1::Offer& offer, Draft& escrow) {
   if (offer.waiting().empty()) escrow.EditSettings().set_deleted(true);
 }
 
+bool GoesHomeUnasked(const v1::Offer& offer, const v1::Inventory& home) {
+  return offer.state() != v1::OFFER_STATE_ACCEPTED || TakesProceeds(home);
+}
+
 // It cannot fail, whatever has become of the maker's inventory.
 void End(v1::OfferState state, v1::Offer& offer, Drafts& drafts) {
   offer.set_state(state);
   offer.set_ended_at(FormatInstant(drafts.rulebook().now));
   Draft& escrow = EscrowOf(offer, drafts);
   RemoveExpired(escrow);
-  if (Draft& home = *drafts.Find(offer.inventory_id()); home.CheckUsable("", offer.owner_id()).ok()) {
+  Draft& home = *drafts.Find(offer.inventory_id());
+  if (home.CheckUsable("", offer.owner_id()).ok() && GoesHomeUnasked(offer, home.inventory())) {
     v1::Receipt unseen;
     Unload(offer, escrow, Purse(home), unseen).IgnoreError();
   }
@@ -59,7 +64,8 @@ void End(v1::OfferState state, v1::Offer& offer, Drafts& drafts) {
 }
 
 absl::Status CheckBuyer(const Player* player, const v1::Inventory& inventory, const v1::Offer& offer) {
-  if (player != nullptr && !player->Owns(inventory)) return NotOwn(inventory.inventory_id());
+  if (player != nullptr && !player->Owns(inventory))
+    return NotOwn(inventory.inventory_id(), "accepts offers");
   if (inventory.owner_id().empty()) return NoOwner(inventory.inventory_id(), "accepting an offer");
   if (inventory.owner_id() == offer.owner_id())
     return WrongParty(offer.offer_id(), "cannot be accepted by its own maker; cancel it instead");
@@ -91,6 +97,11 @@ absl::Status PayPrice(const v1::Offer& offer, const Purse& purse, Draft& escrow,
 }
 
 }  // namespace
+
+bool TakesProceeds(const v1::Inventory& home) {
+  const v1::Member* owner = MemberOf(home, home.owner_id());
+  return !home.equipment() && (HasRight(owner, v1::RIGHT_DEPOSIT) || !HasRight(owner, v1::RIGHT_WITHDRAW));
+}
 
 bool MaySee(const Player* player, const v1::Offer& offer) {
   if (IsMaker(player, offer) || offer.to_owner_id() == player->id || offer.accepted_by() == player->id)
@@ -157,7 +168,7 @@ absl::Status ClaimOffer(size_t named, v1::Offer& offer, Drafts& drafts, v1::Rece
   Draft& first = named == 0 ? *drafts.Find(offer.inventory_id()) : drafts[0];
   LK_RETURN_IF_ERROR(first.CheckUsable("the offer", offer.owner_id()));
   LK_ASSIGN_OR_RETURN(Purse purse, named == 0 ? Purse(first) : Purse::Open(drafts, named));
-  if (named > 1 || first.id() != offer.inventory_id()) {
+  if (named > 1 || first.id() != offer.inventory_id() || !GoesHomeUnasked(offer, first.inventory())) {
     LK_ASSIGN_OR_RETURN(purse, purse.With(v1::RIGHT_DEPOSIT));
   }
   if (IsOpen(offer)) {

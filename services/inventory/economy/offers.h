@@ -31,6 +31,10 @@ bool MaySee(const Player* player, const v1::Offer& offer);
 // Takes out what only its maker may see, unless that is the player.
 void HideFrom(const Player* player, v1::Offer& offer);
 
+// Whether a price goes into it unasked. Equipment would bind it, and its owner may be meant only to take
+// things out.
+bool TakesProceeds(const v1::Inventory& home);
+
 absl::Status ValidateGoods(const v1::CreateOfferRequest& request);
 
 absl::StatusOr<v1::Offer> MakeOffer(const v1::CreateOfferRequest& request, Drafts& drafts);

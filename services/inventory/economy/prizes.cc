@@ -11,6 +11,9 @@
 namespace lairkeep::inventory {
 namespace {
 
+// Tighten() walks all the entries for each prize, so only this many of an exchange's prizes get it.
+constexpr int kMaxTightenedPrizes = 64;
+
 int64_t EntriesPerDraw(const Prize& prize, const Drop& drop) {
   return prize.item->rules().unique() ? drop.max : 1;
 }
@@ -40,7 +43,11 @@ absl::StatusOr<Prizes> Prizes::Of(const Rulebook& rulebook, const Exchange& exch
 
   absl::Status status;
   absl::flat_hash_map<std::string, size_t> by_kind;
-  absl::flat_hash_map<const v1::Item*, int64_t> by_item;
+  struct Sum {
+    int64_t quantity = 0;
+    int entries = 0;
+  };
+  absl::flat_hash_map<const v1::Item*, Sum> by_item;
   prizes.reach_.ForEachItem([&](const Drop& drop, int64_t draws_in_a_run) {
     const v1::Item* item = rulebook.catalog.Find(drop.item_id);
     if (item == nullptr) return status.Update(ItemNotFound(drop.item_id));
@@ -60,11 +67,15 @@ absl::StatusOr<Prizes> Prizes::Of(const Rulebook& rulebook, const Exchange& exch
     prize.stacks =
         merges ? StacksFor(prize.quantity, *item) : CappedProduct(count, StacksFor(drop.max, *item));
     prize.mailbox_entries = merges ? 1 : CappedProduct(count, EntriesPerDraw(prize, drop));
-    by_item[item] = CappedSum(by_item[item], quantity);
+    Sum& sum = by_item[item];
+    sum = {CappedSum(sum.quantity, quantity), sum.entries + 1};
   });
   LK_RETURN_IF_ERROR(status);
+  int tightened = 0;
   for (Prize& prize : prizes.all_) {
-    prize.of_its_item = by_item[prize.item];
+    const Sum& sum = by_item[prize.item];
+    prize.of_its_item = sum.quantity;
+    if (sum.entries > 1 && ++tightened <= kMaxTightenedPrizes) prizes.Tighten(prize);
     if (prize.of_its_item > kMaxQuantity)
       return too_much(prize.of_its_item, kMaxQuantity, prize.item->item_id());
   }
@@ -73,6 +84,16 @@ absl::StatusOr<Prizes> Prizes::Of(const Rulebook& rulebook, const Exchange& exch
   const int64_t entries = prizes.MostEntries([](size_t) { return true; });
   if (entries > kMaxReceived) return too_much(entries, kMaxReceived, "different rewards");
   return prizes;
+}
+
+void Prizes::Tighten(Prize& prize) const {
+  const auto most = [this](auto counts) {
+    return CappedProduct(times_,
+                         reach_.Worst([&](const Drop& drop) { return counts(Of(drop)) ? drop.max : 0; }));
+  };
+  prize.of_its_item = most([&prize](const Prize& other) { return other.item == prize.item; });
+  prize.quantity = most([&prize](const Prize& other) { return &other == &prize; });
+  if (prize.merges) prize.stacks = StacksFor(prize.quantity, *prize.item);
 }
 
 // Any prize may be counted either way, so each of these is a bound. Together they are close: the gold of ten

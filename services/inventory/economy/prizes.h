@@ -46,6 +46,10 @@ class Prizes {
   Prizes(const Economy& economy, const Exchange& exchange, int64_t times)
       : reach_(economy, exchange.rewards), times_(times) {}
 
+  // Its quantities are sums over entries, of which some may exclude each other. This lowers them to what can
+  // come.
+  void Tighten(Prize& prize) const;
+
   Reach reach_;
   int64_t times_;
   bool rolled_ = false;

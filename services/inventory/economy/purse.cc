@@ -15,19 +15,32 @@
 namespace lairkeep::inventory {
 namespace {
 
-std::vector<Parcel> ChooseForCost(const Draft& draft, const v1::Cost& cost, int64_t quantity,
-                                  bool only_free) {
-  const Catalog& catalog = draft.rulebook().catalog;
-  return ChooseUpTo(draft, quantity, [&](const ItemIdentity& held) {
-    if (only_free && !(held.bound_to.empty() && held.expires_at.empty())) return false;
-    if (cost.tag().empty() && !absl::EqualsIgnoreCase(held.item_id, cost.item_id())) return false;
-    if (!cost.tag().empty()) {
-      const v1::Item* item = catalog.Find(held.item_id);
-      if (item == nullptr || !HasTag(*item, cost.tag())) return false;
+bool Matches(const v1::Cost& cost, const ItemIdentity& held, const Catalog& catalog) {
+  if (cost.tag().empty() && !absl::EqualsIgnoreCase(held.item_id, cost.item_id())) return false;
+  if (!cost.tag().empty()) {
+    const v1::Item* item = catalog.Find(held.item_id);
+    if (item == nullptr || !HasTag(*item, cost.tag())) return false;
+  }
+  return cost.any_attributes() ? Includes(held.attributes, cost.attributes())
+                               : Alike(held.attributes, cost.attributes());
+}
+
+// Destroys what is chosen, or sends it to the escrow.
+absl::Status Spend(Draft& draft, const std::vector<Parcel>& parcels, Draft* escrow, v1::Receipt& receipt) {
+  TakeOut(draft, parcels);
+  for (const Parcel& parcel : parcels) {
+    const v1::ItemAmount& paid = parcel.amount;
+    AddAmount(*receipt.mutable_spent(), paid, paid.quantity());
+    if (escrow == nullptr) {
+      draft.NoteFlow(v1::FLOW_KIND_REMOVED, paid.item_id(), paid.quantity());
+      continue;
     }
-    return cost.any_attributes() ? Includes(held.attributes, cost.attributes())
-                                 : Alike(held.attributes, cost.attributes());
-  });
+    const v1::Item* item = draft.rulebook().catalog.Find(paid.item_id());
+    if (item == nullptr) return ItemNotFound(paid.item_id());
+    LK_RETURN_IF_ERROR(Mail(*escrow, {*item, paid, paid.quantity()}));
+    NoteTransfer(draft, *escrow, paid.item_id(), paid.quantity());
+  }
+  return absl::OkStatus();
 }
 
 std::string DescribeCost(const v1::Cost& cost) {
@@ -66,23 +79,20 @@ absl::StatusOr<Purse> Purse::With(v1::Right right) const {
   return allowed;
 }
 
-absl::Status Purse::Pay(const v1::Cost& cost, int64_t quantity, Draft* escrow, v1::Receipt& receipt) const {
+absl::Status Purse::Pay(const v1::Cost& cost, int64_t quantity, Draft* escrow, v1::Receipt& receipt,
+                        const std::vector<v1::Cost>& spared) const {
+  const Catalog& catalog = all_[0]->rulebook().catalog;
   int64_t left = quantity;
-  for (Draft* draft : all_) {
-    const std::vector<Parcel> parcels = ChooseForCost(*draft, cost, left, escrow != nullptr);
-    TakeOut(*draft, parcels);
-    left -= TotalOf(parcels);
-    for (const Parcel& parcel : parcels) {
-      const v1::ItemAmount& paid = parcel.amount;
-      AddAmount(*receipt.mutable_spent(), paid, paid.quantity());
-      if (escrow == nullptr) {
-        draft->NoteFlow(v1::FLOW_KIND_REMOVED, paid.item_id(), paid.quantity());
-        continue;
-      }
-      const v1::Item* item = draft->rulebook().catalog.Find(paid.item_id());
-      if (item == nullptr) return ItemNotFound(paid.item_id());
-      LK_RETURN_IF_ERROR(Mail(*escrow, {*item, paid, paid.quantity()}));
-      NoteTransfer(*draft, *escrow, paid.item_id(), paid.quantity());
+  for (const bool take_spared : {false, true}) {
+    const auto pays = [&](const ItemIdentity& held) {
+      if (escrow != nullptr && !(held.bound_to.empty() && held.expires_at.empty())) return false;
+      const auto matches = [&](const v1::Cost& one) { return Matches(one, held, catalog); };
+      return matches(cost) && (take_spared || std::ranges::none_of(spared, matches));
+    };
+    for (size_t i = 0; i < all_.size() && left > 0; ++i) {
+      const std::vector<Parcel> parcels = ChooseUpTo(*all_[i], left, pays);
+      left -= TotalOf(parcels);
+      LK_RETURN_IF_ERROR(Spend(*all_[i], parcels, escrow, receipt));
     }
   }
   if (left > 0) return CannotPay(DescribeCost(cost), quantity - left, quantity, /*is_spent=*/true);
@@ -95,8 +105,11 @@ absl::Status Purse::Pay(const v1::Cost& cost, int64_t quantity, Draft* escrow, v
 absl::Status Purse::CheckHolds(const v1::Cost& cost) const {
   int64_t left = cost.quantity();
   for (const Draft* draft : all_) {
+    const auto counts = [&](const ItemIdentity& held) {
+      return Matches(cost, held, draft->rulebook().catalog);
+    };
     if (May(draft->rulebook().player, draft->inventory(), v1::RIGHT_VIEW))
-      left -= TotalOf(ChooseForCost(*draft, cost, left, false));
+      left -= TotalOf(ChooseUpTo(*draft, left, counts));
   }
   return left == 0
              ? absl::OkStatus()

@@ -37,8 +37,9 @@ class Purse {
   const std::vector<Draft*>& drafts() const { return all_; }
 
   // Destroys `quantity` of what the cost matches, or sends it to an `escrow`'s mailbox, which takes nothing
-  // that is bound or expires. It notes them in the receipt.
-  absl::Status Pay(const v1::Cost& cost, int64_t quantity, Draft* escrow, v1::Receipt& receipt) const;
+  // that is bound or expires. It notes them in the receipt. What one of `spared` matches is taken last.
+  absl::Status Pay(const v1::Cost& cost, int64_t quantity, Draft* escrow, v1::Receipt& receipt,
+                   const std::vector<v1::Cost>& spared = {}) const;
   // Only what the player may view counts.
   absl::Status CheckHolds(const v1::Cost& cost) const;
 

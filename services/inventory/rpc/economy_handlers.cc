@@ -11,6 +11,7 @@
 #include "inventory/rules/validate.h"
 #include "inventory/store/exchanges.h"
 #include "inventory/store/offer_rows.h"
+#include "inventory/store/owners.h"
 #include "inventory/store/put_content.h"
 
 namespace lairkeep::inventory {
@@ -65,7 +66,8 @@ absl::Status Handlers::GetOffer(const CallPtr& call, const v1::GetOfferRequest& 
                         [=, &request, &response](Connection& connection) -> absl::Status {
                           LK_ASSIGN_OR_RETURN(std::optional<v1::Offer> offer,
                                               ReadOffer(connection, call->realm, request.offer_id()));
-                          const std::optional<Player> player = PlayerOf(call->caller);
+                          std::optional<Player> player = PlayerOf(call->caller);
+                          LK_RETURN_IF_ERROR(CheckAccountClaim(connection, call->realm, player));
                           if (!offer || !MaySee(OrNull(player), *offer))
                             return OfferNotFound(request.offer_id());
                           HideFrom(OrNull(player), *offer);
@@ -80,7 +82,8 @@ absl::Status Handlers::ListOffers(const CallPtr& call, const v1::ListOffersReque
   LK_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   return FinishOnWorker(call, parts_.readers, [=, &request, &response](Connection& connection) {
     LK_RETURN_IF_ERROR(ReadOffers(connection, call->realm, request, page, response));
-    const std::optional<Player> player = PlayerOf(call->caller);
+    std::optional<Player> player = PlayerOf(call->caller);
+    if (!request.owner_id().empty()) LK_RETURN_IF_ERROR(CheckAccountClaim(connection, call->realm, player));
     // The account's id may be that of another account's character.
     if (!request.owner_id().empty() &&
         std::any_of(response.offers().begin(), response.offers().end(),

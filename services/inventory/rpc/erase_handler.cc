@@ -57,7 +57,7 @@ class Erasure : public std::enable_shared_from_this<Erasure> {
       if (more || ++done_ < owner_ids_.size()) return true;
     }
     if (!request_.account_id().empty())
-      LK_RETURN_IF_ERROR(EraseAccountCounters(connection, call_->realm, request_.account_id()));
+      LK_RETURN_IF_ERROR(EraseAccountRows(connection, call_->realm, request_.account_id()));
     return false;
   }
 

@@ -6,6 +6,7 @@
 #include "inventory/rpc/player_view.h"
 #include "inventory/rpc/replies.h"
 #include "inventory/rules/errors.h"
+#include "inventory/store/owners.h"
 #include "inventory/store/reads.h"
 
 namespace lairkeep::inventory {
@@ -49,7 +50,8 @@ absl::Status Handlers::ListChanges(const CallPtr& call, const v1::ListChangesReq
   LK_ASSIGN_OR_RETURN(const Page page, ReadPage(request.page_size(), request.page_token()));
   LK_ASSIGN_OR_RETURN(const int64_t after, page.AfterNumber(request.after_version()));
   return FinishOnWorker(call, parts_.readers, [=, &request, &response](Connection& connection) {
-    const std::optional<Player> player = PlayerOf(call->caller);
+    std::optional<Player> player = PlayerOf(call->caller);
+    LK_RETURN_IF_ERROR(CheckAccountClaim(connection, call->realm, player));
     LK_RETURN_IF_ERROR(ReadChanges(connection, {call->realm, request.inventory_id(), OrNull(player)}, after,
                                    page.size, response));
     HideFrom(call->caller, response);

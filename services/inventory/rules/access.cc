@@ -40,6 +40,9 @@ absl::StatusOr<v1::Right> RightNeededFor(const v1::Operation& operation) {
   if (!operation.set_attributes().empty()) return NotForPlayers("set_attributes");
   if (operation.skip_conditions()) return NotForPlayers("skip_conditions");
   if (operation.override_binding()) return NotForPlayers("override_binding");
+  // Or else a mailbox would be a thousand more slots.
+  if (operation.kind() == v1::OPERATION_KIND_TRANSFER && operation.overflow() == v1::OVERFLOW_MAILBOX)
+    return NotForPlayers("OVERFLOW_MAILBOX in a transfer");
   switch (operation.kind()) {
     case v1::OPERATION_KIND_MOVE:
     case v1::OPERATION_KIND_SORT:

@@ -104,7 +104,7 @@ absl::Status CheckSlot(const v1::Inventory& inventory, int slot) {
 }
 
 absl::StatusOr<std::vector<Parcel>> Choose(const Draft& draft, const v1::Operation& operation,
-                                           const v1::Item* item) {
+                                           const v1::Item* item, bool unbound_first) {
   const v1::Inventory& inventory = draft.inventory();
   const std::string& instance_id = operation.instance_id();
   const auto matches = [&](const ItemIdentity& held) {
@@ -112,10 +112,13 @@ absl::StatusOr<std::vector<Parcel>> Choose(const Draft& draft, const v1::Operati
            (instance_id.empty() || held.instance_id == instance_id) &&
            AttributesMatch(held.attributes, operation);
   };
-  LK_ASSIGN_OR_RETURN(const std::vector<Candidate> candidates,
+  LK_ASSIGN_OR_RETURN(std::vector<Candidate> candidates,
                       operation.slot() != 0 ? InNamedSlot(draft, operation, item)
                                             : absl::StatusOr<std::vector<Candidate>>(
                                                   Matching(inventory, operation.from_mailbox(), matches)));
+  if (unbound_first)
+    std::ranges::stable_partition(candidates,
+                                  [](const Candidate& one) { return one.identity().bound_to.empty(); });
   const int64_t wanted =
       operation.quantity() == 0 && !candidates.empty() ? candidates[0].quantity : operation.quantity();
   std::vector<Parcel> parcels = FirstOf(candidates, wanted, draft.rulebook().now);

@@ -25,9 +25,9 @@ struct Parcel {
 absl::Status CheckSlot(const v1::Inventory& inventory, int slot);
 
 // In the order in which they are taken. `item` is the operation's, or null if it names none.
-// Empty only with `up_to`.
+// Empty only with `up_to`. Items that are to leave their owner are chosen `unbound_first`.
 absl::StatusOr<std::vector<Parcel>> Choose(const Draft& draft, const v1::Operation& operation,
-                                           const v1::Item* item);
+                                           const v1::Item* item, bool unbound_first = false);
 
 // Up to `quantity` of the stacks that `wanted` picks, in the same order.
 std::vector<Parcel> ChooseUpTo(const Draft& draft, int64_t quantity,

@@ -43,6 +43,8 @@ class Run {
     const v1::Item* item;
     Holder holder;
     std::vector<Parcel> parcels;
+    // How many of the item the source had before they left.
+    int64_t held_before;
   };
 
   Draft& DraftOf(const std::string& id) { return *drafts_.Find(id); }
@@ -97,9 +99,13 @@ class Run {
       const Draft& target = DraftOf(operation.to_inventory_id());
 
       LK_RETURN_IF_ERROR(target.CheckUsable("to_expected_owner_id", operation.to_expected_owner_id()));
-      LK_ASSIGN_OR_RETURN(std::vector<Parcel> parcels, Choose(context.draft, operation, item));
+      const v1::Inventory& source = context.draft.inventory();
+      const bool unbound_first =
+          target.inventory().owner_id() != source.owner_id() && !operation.override_binding();
+      LK_ASSIGN_OR_RETURN(std::vector<Parcel> parcels, Choose(context.draft, operation, item, unbound_first));
+      const int64_t held = parcels.empty() ? 0 : CountHeld(source, parcels[0].amount.item_id());
       TakeOut(context.draft, parcels);
-      in_transit_.push_back({index, item, Holder(context.draft.inventory()), std::move(parcels)});
+      in_transit_.push_back({index, item, Holder(source), std::move(parcels), held});
       return absl::OkStatus();
     }
     if (operation.kind() == v1::OPERATION_KIND_SET_OWNER) {
@@ -112,10 +118,22 @@ class Run {
     return context.draft.CheckSize();
   }
 
+  // Others may have arrived while the remainder was away.
+  static absl::Status CheckRemainder(const OperationContext& context, const InTransit& transfer) {
+    LK_ASSIGN_OR_RETURN(const v1::Item* item, context.ItemOf(transfer.parcels[0].amount));
+    const int64_t held = CountHeld(context.draft.inventory(), item->item_id());
+    if (item->max_held() == 0 || held <= std::max(item->max_held(), transfer.held_before))
+      return absl::OkStatus();
+    return ConditionNotMet(item->item_id(), absl::StrCat("has a max_held of ", item->max_held(),
+                                                         ", and what does not fit would leave ", held, " in ",
+                                                         Quoted(context.draft.id())));
+  }
+
   absl::Status Land(const InTransit& transfer) {
     Draft& target = DraftOf(operations_[transfer.index].to_inventory_id());
     const OperationContext context = ContextOf(transfer.index, transfer.item);
     LK_RETURN_IF_ERROR(Deliver(context, transfer.holder, transfer.parcels, target));
+    if (context.result.remaining() > 0) LK_RETURN_IF_ERROR(CheckRemainder(context, transfer));
     target.ReportInstanceIds(context.result);
     context.draft.ReportInstanceIds(context.result);
     return absl::OkStatus();

@@ -60,8 +60,9 @@ Locks ImportCommand::NamedLocks() const {
 
 absl::Status ImportCommand::FindLocks(Connection& connection, const std::string& realm, bool again,
                                       FoundLocks& found) {
-  return again && !record_.account_id().empty() ? owned_.Find(connection, realm, record_.owner_id(), found)
-                                                : absl::OkStatus();
+  return again && !record_.account_id().empty()
+             ? owned_.FindForJoining(connection, realm, record_.owner_id(), record_.account_id(), found)
+             : absl::OkStatus();
 }
 
 absl::Status ImportCommand::InstallAll(const Workbench& bench, bool crosses) const {

@@ -116,7 +116,8 @@ absl::StatusOr<bool> LoadBatch(Connection& connection, Batch& batch, bool check_
 }
 
 // A request whose outcome was erased names an inventory that is closed or gone, or one that has taken over
-// its id. So most batches have nothing to look up.
+// its id, unless it is on an offer or is a player's on another's inventory. So most batches have nothing to
+// look up.
 absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& batch) {
   Array names = Array::OfText();
   bool any_erased = false;
@@ -126,7 +127,12 @@ absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& ba
   }
   for (const auto& write : batch.writes) {
     if (!write->once_key.empty()) names.Add(OnceKeyName(write->once_key));
-    if (any_erased && !write->outcome_key.empty()) names.Add(ErasedRequestName(write->outcome_key));
+    const auto is_anothers = [&](absl::string_view id) {
+      return write->player && batch.inventories.at(id).inventory.owner_id() != write->player->id;
+    };
+    const bool may_be_erased = any_erased || !write->locks.rows.empty() ||
+                               std::ranges::any_of(write->locks.inventory_ids, is_anothers);
+    if (may_be_erased && !write->outcome_key.empty()) names.Add(ErasedRequestName(write->outcome_key));
   }
   return ReadTombstones(connection, batch.realm, names);
 }

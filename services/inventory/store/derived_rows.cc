@@ -54,7 +54,7 @@ void DeriveOnceKey(const Write& write, absl::Span<v1::Inventory* const> inventor
   for (const v1::Inventory* inventory : inventories) {
     if (!inventory->owner_id().empty())
       rows.Put({&OnceKeysTable(), absl::StrCat(inventory->owner_id(), "\n", absl::BytesToHexString(hash))},
-               {absl::ToUnixMicros(now)});
+               Cells(1, absl::ToUnixMicros(now)));
   }
 }
 

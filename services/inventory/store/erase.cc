@@ -48,6 +48,8 @@ constexpr Statement kStillNamed{R"sql(
   SELECT EXISTS (SELECT FROM inventory.inventories WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text),
          EXISTS (SELECT FROM inventory.owners WHERE account_id = $2::text AND account_id <> '' AND realm = $1::text))sql"};
 constexpr Statement kRemoveOwner{"DELETE FROM inventory.owners WHERE realm = $1::text AND key = $2::text"};
+constexpr Statement kRemoveAccount{
+    "DELETE FROM inventory.owners WHERE realm = $1::text AND key = $2::text AND account_id = ''"};
 constexpr Statement kKeepAsAccount{
     "INSERT INTO inventory.owners (realm, key, is_account) VALUES ($1::text, $2::text, 1)"};
 constexpr Statement kMembersOfAccount{R"sql(
@@ -92,6 +94,8 @@ absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm
   if (closed.empty()) {
     LK_ASSIGN_OR_RETURN(const bool more_links, ScrubSomeLinks(connection, realm, owner_id));
     if (more_links) return true;
+    LK_ASSIGN_OR_RETURN(const bool more_outcomes, BurySomeOfPlayer(connection, realm, owner_id));
+    if (more_outcomes) return true;
     LK_RETURN_IF_ERROR(RemoveOwnRows(connection, realm, owner_id));
     LK_RETURN_IF_ERROR(connection.Run(kEndErasure, {realm, owner_id}).status());
     return false;
@@ -135,7 +139,12 @@ absl::StatusOr<std::vector<std::string>> CloseInventoriesOf(Connection& connecti
 absl::StatusOr<bool> RemoveClosedOf(Connection& connection, Writer& writer, const std::string& realm,
                                     const std::string& owner_id) {
   LK_ASSIGN_OR_RETURN(bool more, CutSomeLinks(connection, writer, realm, owner_id));
-  if (more) return true;
+  // A cut leaves a link to scrub, and another replica may have ended the erasure meanwhile.
+  if (more) {
+    LK_RETURN_IF_ERROR(PersistentTransaction(
+        connection, [&] { return connection.Run(kBeginErasure, {realm, owner_id}).status(); }));
+    return true;
+  }
   LK_RETURN_IF_ERROR(PersistentTransaction(connection, [&]() -> absl::Status {
     LK_ASSIGN_OR_RETURN(more, RemoveSome(connection, realm, owner_id));
     return absl::OkStatus();
@@ -162,9 +171,14 @@ absl::StatusOr<std::vector<std::string>> OwnersOfAccount(Connection& connection,
   return owner_ids;
 }
 
-absl::Status EraseAccountCounters(Connection& connection, const std::string& realm,
-                                  const std::string& account_id) {
-  return PersistentTransaction(connection, [&] {
+absl::Status EraseAccountRows(Connection& connection, const std::string& realm,
+                              const std::string& account_id) {
+  return PersistentTransaction(connection, [&]() -> absl::Status {
+    // It is left if another replica finished the stash before the last of the owners.
+    LK_RETURN_IF_ERROR(connection.Run(kLockOwner, {realm, account_id}).status());
+    LK_ASSIGN_OR_RETURN(const Rows named, connection.Run(kStillNamed, {realm, account_id}));
+    if (!named[0].Bool(0) && !named[0].Bool(1))
+      LK_RETURN_IF_ERROR(connection.Run(kRemoveAccount, {realm, account_id}).status());
     return RemoveRange(connection, kRemoveCounters, realm, CounterPrefix(Limit::kAccount, account_id));
   });
 }

@@ -30,7 +30,7 @@ absl::StatusOr<std::vector<std::string>> OwnersOfAccount(Connection& connection,
                                                          const std::string& account_id);
 
 // For when its owners have been erased.
-absl::Status EraseAccountCounters(Connection& connection, const std::string& realm,
-                                  const std::string& account_id);
+absl::Status EraseAccountRows(Connection& connection, const std::string& realm,
+                              const std::string& account_id);
 
 }  // namespace lairkeep::inventory

@@ -127,6 +127,10 @@ absl::StatusOr<bool> ScrubSomeLinks(Connection& connection, const std::string& r
   int64_t budget = kChangesPerStep;
   for (const Row link : links) {
     if (budget == 0 || static_cast<LinkRole>(link.Int(2)) != LinkRole::kMentioned) continue;
+    if (absl::StartsWith(link.View(1), kEscrowPrefix)) {
+      LK_ASSIGN_OR_RETURN(const bool more, BurySomeUnchanged(connection, realm, link.Text(1)));
+      if (more) break;
+    }
     LK_ASSIGN_OR_RETURN(const int64_t reached, ScrubHistory(connection, realm, owner_id, link, budget));
     if (reached == 0) done.Add(link.View(0));
     if (reached != 0)

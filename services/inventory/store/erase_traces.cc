@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/base/status.h"
+#include "inventory/store/table.h"
 #include "inventory/store/tombstones.h"
 #include "lairkeep/inventory/v1/inventory_service.pb.h"
 
@@ -32,6 +33,10 @@ constexpr Statement kOutcomesOfChanges{R"sql(
 constexpr Statement kUnchangedOutcomes{
     "SELECT key, stored_micros, result FROM inventory.outcomes WHERE unchanged && $2::text[]"
     " AND unchanged IS NOT NULL AND realm || '' = $1::text LIMIT $3::bigint"};
+constexpr Statement kOutcomesOfPlayer{R"sql(
+  SELECT key, stored_micros FROM inventory.outcomes WHERE realm = $1::text AND key > $2::text AND key < $3::text
+  AND NOT EXISTS (SELECT FROM inventory.inventories WHERE owner_id = $4::text AND owner_id <> '' AND realm = $1::text)
+  ORDER BY key LIMIT $5::bigint)sql"};
 constexpr Statement kEraseOutcomes{
     "DELETE FROM inventory.outcomes WHERE realm = $1::text AND key = ANY($2::text[])"};
 constexpr Statement kLockChange{
@@ -107,6 +112,25 @@ absl::Status RequestsOfChanges::BuryOutcomes(Connection& connection, const std::
   if (keys_.size() == 0) return absl::OkStatus();
   LK_ASSIGN_OR_RETURN(const Rows outcomes, connection.Run(kOutcomesOfChanges, {realm, keys_, times_}));
   return Bury(connection, realm, outcomes);
+}
+
+absl::StatusOr<bool> BurySomeUnchanged(Connection& connection, const std::string& realm,
+                                       const std::string& inventory_id) {
+  Array ids = Array::OfText();
+  ids.Add(inventory_id);
+  LK_ASSIGN_OR_RETURN(const Rows outcomes, connection.Run(kUnchangedOutcomes, {realm, ids, kTracesPerStep}));
+  LK_RETURN_IF_ERROR(Bury(connection, realm, outcomes));
+  return outcomes.size() == kTracesPerStep;
+}
+
+absl::StatusOr<bool> BurySomeOfPlayer(Connection& connection, const std::string& realm,
+                                      const std::string& player_id) {
+  const std::string prefix = OutcomeKey("player:" + player_id, "");
+  LK_ASSIGN_OR_RETURN(
+      const Rows outcomes,
+      connection.Run(kOutcomesOfPlayer, {realm, prefix, EndOfRange(prefix), player_id, kTracesPerStep}));
+  LK_RETURN_IF_ERROR(Bury(connection, realm, outcomes));
+  return outcomes.size() == kTracesPerStep;
 }
 
 void ForgetRequest(v1::Change& change) {

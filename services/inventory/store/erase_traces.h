@@ -30,6 +30,14 @@ class RequestsOfChanges {
   Array keys_ = Array::OfText(), times_ = Array::OfBigint();
 };
 
+// Both turn a bounded number of outcomes into tombstones, and give whether more may be left. The first takes
+// those of the requests that named this inventory without changing it.
+absl::StatusOr<bool> BurySomeUnchanged(Connection& connection, const std::string& realm,
+                                       const std::string& inventory_id);
+// This one takes a player's, unless it has an inventory again.
+absl::StatusOr<bool> BurySomeOfPlayer(Connection& connection, const std::string& realm,
+                                      const std::string& player_id);
+
 // Clears all that the change's caller wrote.
 void ForgetRequest(v1::Change& change);
 absl::Status RewriteChange(Connection& connection, const std::string& realm, const std::string& inventory_id,

@@ -53,7 +53,8 @@ absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch) {
   batch.now_micros = absl::ToUnixMicros(connection.guard()->JudgeClock(absl::FromUnixMicros(row.Int(8))).now);
   // Otherwise the request may have a tombstone.
   const InventoryRow& loaded = batch.inventories.begin()->second;
-  return loaded.erased_version == 0 && !loaded.inventory.deleted();
+  return loaded.erased_version == 0 && !loaded.inventory.deleted() &&
+         (!write.player || write.player->id == loaded.inventory.owner_id());
 }
 
 absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {

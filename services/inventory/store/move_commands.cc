@@ -113,7 +113,11 @@ class Arriving final : public Landing {
   absl::Status Apply(const Workbench& bench) const override {
     LK_ASSIGN_OR_RETURN(const Cells* answer, bench.rows.Find(guard_));
     const bool accepted = answer == nullptr ? accepts_ : NumberAt(*answer, 0) != 0;
-    if (answer == nullptr && accepted) LK_RETURN_IF_ERROR(Land(bench));
+    if (answer == nullptr && accepted) {
+      LK_ASSIGN_OR_RETURN(const Owner namesake, Owner::Load(bench.rows, record_.owner_id()));
+      LK_RETURN_IF_ERROR(namesake.CheckMayBelongTo(record_.account_id()));
+      LK_RETURN_IF_ERROR(Land(bench));
+    }
     bench.rows.Put(guard_, {int64_t{accepted}});
     bench.outcome.mutable_receipt()->set_moved_inventories(accepted ? record_.inventories_size() : 0);
     return absl::OkStatus();

@@ -92,6 +92,13 @@ absl::Status CopyCountersAndKeys(Connection& connection, const Move& move) {
   return CopyRange(connection, move, kCountersOf, CounterPrefix(Limit::kAccount, account_id), MergeCounters);
 }
 
+// Why the realm would refuse these inventories of the owner, or nothing.
+absl::StatusOr<std::string> FindIdInTheWay(Connection& connection, const std::string& realm, const Array& ids,
+                                           const std::string& owner_id) {
+  LK_ASSIGN_OR_RETURN(const Rows taken, connection.Run(kInTheWay, {realm, ids, owner_id}));
+  return std::string(taken.empty() ? "" : InventoryExists(taken[0].View(0), taken[0].Bool(1)).message());
+}
+
 // Spares the owner a journey there and back. The arrival decides.
 absl::Status CheckIdsAreFree(Connection& connection, const std::string& realm,
                              const v1::MoveOwnerRequest& request) {
@@ -99,11 +106,19 @@ absl::Status CheckIdsAreFree(Connection& connection, const std::string& realm,
   LK_RETURN_IF_ERROR(OwnedInventories().Find(connection, realm, request.owner_id(), owned));
   Array ids = Array::OfText();
   for (const std::string& id : owned.inventory_ids) ids.Add(id);
-  LK_ASSIGN_OR_RETURN(const Rows taken,
-                      connection.Run(kInTheWay, {request.to_realm(), ids, request.owner_id()}));
-  return taken.empty()
-             ? absl::OkStatus()
-             : MoveRefused(request.to_realm(), InventoryExists(taken[0].View(0), taken[0].Bool(1)).message());
+  LK_ASSIGN_OR_RETURN(const std::string objection,
+                      FindIdInTheWay(connection, request.to_realm(), ids, request.owner_id()));
+  return objection.empty() ? absl::OkStatus() : MoveRefused(request.to_realm(), objection);
+}
+
+// Nothing must be copied to a realm that will refuse the owner, since it may have a namesake.
+absl::StatusOr<std::string> ForeseeObjection(Connection& connection, const Move& move) {
+  LK_ASSIGN_OR_RETURN(const Owner namesake, Owner::Read(connection, move.to_realm, move.owner.owner_id()));
+  if (const absl::Status mismatch = namesake.CheckMayBelongTo(move.owner.account_id()); !mismatch.ok())
+    return std::string(mismatch.message());
+  Array ids = Array::OfText();
+  for (const v1::Inventory& inventory : move.owner.inventories()) ids.Add(inventory.inventory_id());
+  return FindIdInTheWay(connection, move.to_realm, ids, move.owner.owner_id());
 }
 
 // The goods of its offers are the owner's too. What cannot come home makes the leaving fail.
@@ -174,14 +189,16 @@ absl::StatusOr<std::string> FinishMove(Connection& connection, Writer& writer, c
   if (rows->empty()) return "";
   Move move{move_id, realm, (*rows)[0].Text(0), (*rows)[0].Int(1)};
   LK_RETURN_IF_ERROR(Decode((*rows)[0], 2, "move", move_id, move.owner));
-  LK_RETURN_IF_ERROR(CopyCountersAndKeys(connection, move));
+  LK_ASSIGN_OR_RETURN(std::string objection, ForeseeObjection(connection, move));
+  if (objection.empty()) LK_RETURN_IF_ERROR(CopyCountersAndKeys(connection, move));
 
   const auto run = [&](const std::string& in_realm, std::unique_ptr<Command> command) {
     return writer.Await(
         SystemWrite(in_realm, absl::StrCat("moved from the realm ", realm), std::move(command)));
   };
-  absl::StatusOr<Answer> answer = run(move.to_realm, ArriveCommand(move));
-  std::string objection;
+  // If the realm has answered already, either command only repeats that answer.
+  absl::StatusOr<Answer> answer =
+      run(move.to_realm, objection.empty() ? ArriveCommand(move) : TurnAwayCommand(move));
   if (IsRefusal(answer.status()) || absl::IsAlreadyExists(answer.status()) ||
       TokenOf(answer.status()) == "LIMIT_REACHED") {
     objection = std::string(answer.status().message());

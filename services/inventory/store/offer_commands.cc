@@ -87,15 +87,20 @@ class OnOffer : public Command {
  public:
   using Act = std::function<absl::Status(const Workbench&, v1::Offer&)>;
 
-  OnOffer(std::string offer_id, Act act, int64_t fingerprint = 0, std::vector<std::string> inventory_ids = {})
+  OnOffer(std::string offer_id, Act act, int64_t fingerprint = 0, std::vector<std::string> inventory_ids = {},
+          std::string owner_id = {})
       : offer_id_(std::move(offer_id)),
         act_(std::move(act)),
         fingerprint_(fingerprint),
-        inventory_ids_(std::move(inventory_ids)) {}
+        inventory_ids_(std::move(inventory_ids)),
+        named_owner_id_(std::move(owner_id)) {}
 
   int64_t Fingerprint() const override { return fingerprint_; }
   Locks NamedLocks() const override {
-    return {{inventory_ids_.begin(), inventory_ids_.end()}, {OfferKey(offer_id_)}};
+    Locks locks{{inventory_ids_.begin(), inventory_ids_.end()}, {OfferKey(offer_id_)}};
+    // So that its fence counts.
+    if (!named_owner_id_.empty()) locks.rows.push_back(Owner::Key(named_owner_id_));
+    return locks;
   }
 
   absl::Status FindLocks(Connection& connection, const std::string& realm, bool /*again*/,
@@ -120,7 +125,11 @@ class OnOffer : public Command {
  protected:
   absl::StatusOr<std::optional<v1::Offer>> Load(const Workbench& bench) const {
     LK_ASSIGN_OR_RETURN(std::optional<v1::Offer> offer, LoadOffer(bench.rows, offer_id_));
-    if (offer && !was_found_) return LocksOutdated();
+    if (!offer) return offer;
+    if (!was_found_) return LocksOutdated();
+    // Its maker may since have joined an account.
+    LK_ASSIGN_OR_RETURN(const Owner maker, Owner::Load(bench.rows, offer->owner_id()));
+    if (maker.exists) offer->set_account_id(maker.account_id);
     return offer;
   }
 
@@ -135,6 +144,7 @@ class OnOffer : public Command {
   const Act act_;
   const int64_t fingerprint_;
   const std::vector<std::string> inventory_ids_;
+  const std::string named_owner_id_;
   bool was_found_ = false;
 };
 
@@ -189,7 +199,8 @@ std::unique_ptr<Command> OfferCommand(const v1::CancelOfferRequest& request) {
   const auto cancel = [owner_id = request.owner_id()](const Workbench& bench, v1::Offer& offer) {
     return CancelOffer(owner_id, offer, bench.drafts);
   };
-  return std::make_unique<OnOffer>(request.offer_id(), cancel, FingerprintOf(request));
+  return std::make_unique<OnOffer>(request.offer_id(), cancel, FingerprintOf(request),
+                                   std::vector<std::string>(), request.owner_id());
 }
 
 std::unique_ptr<Command> OfferCommand(const v1::ClaimOfferRequest& request) {

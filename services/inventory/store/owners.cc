@@ -5,9 +5,11 @@
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "inventory/economy/counters.h"
 #include "inventory/rules/errors.h"
 #include "inventory/rules/limits.h"
 #include "inventory/store/errors.h"
+#include "inventory/store/exchanges.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -44,6 +46,17 @@ constexpr Statement kListOwned{R"sql(
   (SELECT id, octet_length(state) FROM inventory.inventories
    WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text AND NOT deleted LIMIT $3::bigint + 1))sql"};
 
+constexpr Statement kReadOwner{
+    "SELECT account_id, is_account, gained FROM inventory.owners WHERE realm = $1::text AND key = $2::text"};
+// As many as an economy can have limits.
+constexpr Statement kCounterKeys{
+    "SELECT key FROM inventory.counters WHERE realm = $1::text AND key > $2::text AND key < $3::text LIMIT "
+    "20000"};
+
+RowKey AccountCounter(const std::string& account_id, const std::string& name) {
+  return {&CountersTable(), CounterPrefix(Limit::kAccount, account_id) + name};
+}
+
 }  // namespace
 
 RowKey Owner::Key(const std::string& owner_id) { return {&OwnersTable(), owner_id}; }
@@ -51,6 +64,21 @@ RowKey Owner::Key(const std::string& owner_id) { return {&OwnersTable(), owner_i
 absl::StatusOr<Owner> Owner::Load(const RowEdits& rows, const std::string& owner_id) {
   LK_ASSIGN_OR_RETURN(const Cells* cells, rows.Find(Key(owner_id)));
   return OwnerFrom(owner_id, cells);
+}
+
+absl::StatusOr<Owner> Owner::Read(Connection& connection, const std::string& realm,
+                                  const std::string& owner_id) {
+  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadOwner, {realm, owner_id}));
+  if (rows.empty()) return Owner{owner_id};
+  return Owner{owner_id, rows[0].Text(0), rows[0].Int(1) != 0, rows[0].Int(2)};
+}
+
+absl::Status Owner::CheckMayBelongTo(const std::string& other_account_id) const {
+  if (other_account_id == account_id) return absl::OkStatus();
+  if (!account_id.empty()) return AccountMismatch("it belongs to another, for good");
+  return is_account && gained > 0
+             ? AccountMismatch("it is an account itself, and its inventories are the stash of other owners")
+             : absl::OkStatus();
 }
 
 void Owner::Save(RowEdits& rows) const {
@@ -81,12 +109,51 @@ absl::Status OwnedInventories::Find(Connection& connection, const std::string& r
   return absl::OkStatus();
 }
 
+absl::Status OwnedInventories::FindForJoining(Connection& connection, const std::string& realm,
+                                              const std::string& owner_id, const std::string& account_id,
+                                              FoundLocks& found) {
+  LK_RETURN_IF_ERROR(Find(connection, realm, owner_id, found));
+  const std::string prefix = CounterPrefix(Limit::kAccount, owner_id);
+  LK_ASSIGN_OR_RETURN(const Rows keys, connection.Run(kCounterKeys, {realm, prefix, EndOfRange(prefix)}));
+  for (const Row key : keys) {
+    const std::string& name = listings_[owner_id].counters.emplace_back(key.View(0).substr(prefix.size()));
+    found.rows.push_back(AccountCounter(owner_id, name));
+    found.rows.push_back(AccountCounter(account_id, name));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OwnedInventories::BringCounters(RowEdits& rows, const std::string& owner_id,
+                                             const std::string& account_id) const {
+  const auto listing = listings_.find(owner_id);
+  if (listing == listings_.end()) return absl::OkStatus();
+  for (const std::string& name : listing->second.counters) {
+    Counter merged;
+    for (const std::string* holder_id : {&owner_id, &account_id}) {
+      LK_ASSIGN_OR_RETURN(const Cells* cells, rows.Find(AccountCounter(*holder_id, name)));
+      LK_ASSIGN_OR_RETURN(const Counter counter, DecodeCounter(cells == nullptr ? "" : TextAt(*cells, 0)));
+      merged = Merged(name, std::move(merged), counter);
+    }
+    rows.Remove(AccountCounter(owner_id, name));
+    rows.Put(AccountCounter(account_id, name), Cells(1, EncodeCounter(merged)));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status OwnedInventories::CheckComplete(const RowEdits& rows, const std::string& owner_id) const {
   LK_ASSIGN_OR_RETURN(const Cells* cells, rows.FindUnedited(Owner::Key(owner_id)));
   const int64_t gained = OwnerFrom(owner_id, cells).gained;
   const auto listing = listings_.find(owner_id);
   if (listing == listings_.end()) return gained == 0 ? absl::OkStatus() : LocksOutdated();
   return listing->second.gained == gained ? listing->second.too_much : LocksOutdated();
+}
+
+absl::Status CheckAccountClaim(Connection& connection, const std::string& realm,
+                               std::optional<Player>& player) {
+  if (!player || player->account_id.empty()) return absl::OkStatus();
+  LK_ASSIGN_OR_RETURN(const Owner namesake, Owner::Read(connection, realm, player->account_id));
+  if (!namesake.account_id.empty()) player->account_id.clear();
+  return absl::OkStatus();
 }
 
 void AddEnrolmentRows(const std::string& owner_id, const std::string& account_id, std::vector<RowKey>& rows) {
@@ -99,10 +166,9 @@ absl::StatusOr<std::string> EnrolOwner(const Workbench& bench, const OwnedInvent
   if (owner_id.empty()) return "";
   LK_ASSIGN_OR_RETURN(Owner owner, Owner::Load(bench.rows, owner_id));
   if (!account_id.empty() && account_id != (owner.account_id.empty() ? owner_id : owner.account_id)) {
-    if (!owner.account_id.empty()) return AccountMismatch("it belongs to another, for good");
-    if (owner.is_account && owner.gained > 0)
-      return AccountMismatch("it is an account itself, and its inventories are the stash of other owners");
+    LK_RETURN_IF_ERROR(owner.CheckMayBelongTo(account_id));
     LK_RETURN_IF_ERROR(owned.CheckComplete(bench.rows, owner_id));
+    if (!owner.is_account) LK_RETURN_IF_ERROR(owned.BringCounters(bench.rows, owner_id, account_id));
     for (Draft& draft : bench.drafts) {
       if (draft.CheckUsable("", owner_id).ok()) draft.EditSettings().set_account_id(account_id);
     }

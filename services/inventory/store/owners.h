@@ -12,7 +12,13 @@ struct Owner {
   static RowKey Key(const std::string& owner_id);
   // A blank one if it has no row.
   static absl::StatusOr<Owner> Load(const RowEdits& rows, const std::string& owner_id);
+  // The same, with no lock.
+  static absl::StatusOr<Owner> Read(Connection& connection, const std::string& realm,
+                                    const std::string& owner_id);
   void Save(RowEdits& rows) const;
+
+  // Whether it may have this account, which is empty for its own.
+  absl::Status CheckMayBelongTo(const std::string& other_account_id) const;
 
   std::string id;
   std::string account_id;   // Empty if it is its own.
@@ -32,6 +38,12 @@ class OwnedInventories {
   // For Command::FindLocks.
   absl::Status Find(Connection& connection, const std::string& realm, const std::string& owner_id,
                     FoundLocks& found);
+  // The same for an owner who may join the account, with the counters that would go along.
+  absl::Status FindForJoining(Connection& connection, const std::string& realm, const std::string& owner_id,
+                              const std::string& account_id, FoundLocks& found);
+  // Joining gives no new runs of what is limited by account.
+  absl::Status BringCounters(RowEdits& rows, const std::string& owner_id,
+                             const std::string& account_id) const;
   // OK if the drafts include them all.
   absl::Status CheckComplete(const RowEdits& rows, const std::string& owner_id) const;
 
@@ -39,9 +51,15 @@ class OwnedInventories {
   struct Listing {
     int64_t gained = 0;
     absl::Status too_much;
+    std::vector<std::string> counters;  // Their keys, after the prefix.
   };
   std::map<std::string, Listing> listings_;
 };
+
+// For reading what does not follow an owner into an account: its offers, and its deleted inventories. A
+// token's account then opens nothing if the owner with that id is another account's character.
+absl::Status CheckAccountClaim(Connection& connection, const std::string& realm,
+                               std::optional<Player>& player);
 
 // The rows that EnrolOwner needs.
 void AddEnrolmentRows(const std::string& owner_id, const std::string& account_id, std::vector<RowKey>& rows);

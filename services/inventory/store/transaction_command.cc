@@ -27,7 +27,8 @@ absl::Status TransactionCommand::FindLocks(Connection& connection, const std::st
                                            FoundLocks& found) {
   for (int i = 0; again && i < operations_.size(); ++i) {
     if (!operations_[i].account_id().empty())
-      LK_RETURN_IF_ERROR(owned_.Find(connection, realm, operations_[i].owner_id(), found));
+      LK_RETURN_IF_ERROR(owned_.FindForJoining(connection, realm, operations_[i].owner_id(),
+                                               operations_[i].account_id(), found));
   }
   return absl::OkStatus();
 }

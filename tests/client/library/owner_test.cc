@@ -70,7 +70,11 @@ TEST_F(OwnerTest, AClientSendsItsFencesByItselfAndOnlyTheRightOnesCount) {
   CreateBag("inventory_id: 'bobs' owner_id: 'bob'");
   for (const char* owner : {"owner_id: 'ann'", "owner_id: 'bob'"})
     Must(client().Call(Parse<bags::AcquireFenceRequest>(owner)).status);
-  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 2) << "it has yet to see whose the bag is";
+  Must(client().Call(Potions(1)).status);
+  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 2) << "the bag may have changed hands meanwhile";
+  for (int i = 0; i < 255; ++i)
+    Must(client().Call(Parse<bags::AcquireFenceRequest>(absl::StrCat("owner_id: '", i, "'"))).status);
+  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 257) << "it has yet to note whose the bag is";
   EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 1);
 
   Must(bags_->Call(&BagStub::AcquireFence, "owner_id: 'ann'"));
@@ -84,7 +88,7 @@ TEST_F(OwnerTest, AClientSendsItsFencesByItselfAndOnlyTheRightOnesCount) {
   std::string verdict;
   bag.Consume("potion", 1, [&](const auto& reply) { verdict = Verdict(reply.status); });
   Settle();
-  EXPECT_EQ(verdict + Stored(), fenced + "[2 potion, -]");
+  EXPECT_EQ(verdict + Stored(), fenced + "[4 potion, -]");
   Must(client()
            .Call(Parse<bags::PickUpItemRequest>("inventory_id: 'bobs' item_id: 'gem' quantity: 1"))
            .status);

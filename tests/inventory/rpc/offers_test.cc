@@ -57,6 +57,27 @@ TEST_F(Offers, BothSidesMoveAtOnceLessTheFeeAndAnIdIsNeverUsedAgain) {
   EXPECT_EQ(Count("offers") + Offer("o", Give(1, "gold")), "0ALREADY_EXISTS OFFER_EXISTS");
 }
 
+TEST_F(Offers, ProceedsWaitRatherThanBeEquippedOrGetRoundTheRightToDeposit) {
+  Given(Create("worn", 2, OwnedBy("ann") + "equipment: true") + Add("worn", 1, "ore") +
+        Create("outbox", 2, OwnedBy("ann") + Rights("ann", "WITHDRAW")) + Add("outbox", 1, "ore"));
+  for (const std::string id : {"worn", "outbox"}) {
+    EXPECT_EQ(Offer(id, Give(1, "ore") + Want(10, "gold"), id), "OK");
+    EXPECT_EQ(Accept(id), "OK");
+    EXPECT_EQ(Bag(id), "[-, -]");
+    EXPECT_EQ(Verdict(AsPlayer("ann").Call(&Stub::ClaimOffer, "offer_id: '" + id + "'")),
+              "PERMISSION_DENIED RIGHT_MISSING");
+    Must(AsPlayer("ann").Call(&Stub::ClaimOffer, "inventory_ids: 'a' offer_id: '" + id + "'"));
+  }
+  EXPECT_EQ(Bag(), "[120 gold, -, -]");
+}
+
+TEST_F(Offers, AnErasedBuyerIsInNoOutcomeOfTheSellers) {
+  EXPECT_EQ(Offer("o", Give(1, "gold") + "to_owner_id: 'bob'") + Accept("o"), "OKOK");
+  Must(one.Call(&Stub::ClaimOffer, "request_id: 'late' offer_id: 'o'"));
+  Must(one.Call(&Stub::EraseOwner, "owner_id: 'bob'"));
+  EXPECT_EQ(Verdict(one.Call(&Stub::GetOutcome, "request_id: 'late'")), "NOT_FOUND OUTCOME_NOT_FOUND");
+}
+
 TEST_F(Offers, APriceTakesOnlyExactItemsThatAreFreeAndLast) {
   Given(Add("b", 1, "gem", Pair("attributes", "cut", "1")) +
         Add("b", 1, "gem", "expires_at: '2099-01-01T00:00:00Z'") + Create("bank", 2, OwnedBy("bob")) +

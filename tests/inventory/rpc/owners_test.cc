@@ -59,6 +59,42 @@ TEST_F(Owners, AnAccountClaimOpensItsStashAndNeverANamesakesBags) {
   EXPECT_EQ(Bag("namesake"), "[-]");
 }
 
+TEST_F(Owners, JoiningAnAccountGivesNoNewRunsAndShutsOutTheNamesakeAccount) {
+  const std::string daily = "exchange_id: 'daily_reward' inventory_ids: 'a'";
+  UseEconomy("exchanges: {daily_reward: {rewards: [{item: gold}], limits: [{count: 1, per: account}]}}");
+  Must(one.Call(&Stub::RunExchange, daily));
+  Must(one.Call(&Stub::CreateOffer,
+                "offer_id: 'o' inventory_id: 'a' to_owner_id: 'bob' give { item_id: 'gold' quantity: 1 }"));
+  Given(Create("old", 1, OwnedBy("ann")));
+  Given(Op("DELETE", "old"));
+  Given(Create("bank", 1, OwnedBy("ann", "9")));
+  EXPECT_EQ(Verdict(one.Call(&Stub::RunExchange, daily)), "FAILED_PRECONDITION EXCHANGE_LIMIT_REACHED");
+
+  InventoryCaller& cy = AsPlayer("cy", "ann");
+  EXPECT_EQ(Verdict(cy.Call(&Stub::GetOffer, "offer_id: 'o'")), "NOT_FOUND OFFER_NOT_FOUND");
+  EXPECT_EQ(Verdict(cy.Call(&Stub::CancelOffer, "offer_id: 'o'")), "NOT_FOUND OFFER_NOT_FOUND");
+  EXPECT_EQ(Must(cy.Call(&Stub::ListOffers, "owner_id: 'ann'")).offers_size(), 0);
+  EXPECT_EQ(Verdict(cy.Call(&Stub::ListChanges, "inventory_id: 'old'")), "NOT_FOUND INVENTORY_NOT_FOUND");
+}
+
+TEST_F(Owners, ARetryAfterAnErasureIsNotAppliedAgainToWhatIsLeft) {
+  Given(Create("stash", 1, OwnedBy("9") + "player_writable: true") + Add("stash", 9, "gem") +
+        Create("x", 1, OwnedBy("zed", "9")));
+  InventoryCaller& zed = AsPlayer("zed", "9");
+  const std::string eat = "inventory_id: 'stash' item_id: 'gem' request_id: 'k' quantity: 1";
+  const std::string accept = "request_id: 'buy' offer_id: 'o' inventory_ids: 'b'";
+  Must(zed.Call(&Stub::ConsumeItem, eat));
+  EXPECT_FALSE(
+      zed.Call(&Stub::ConsumeItem, "inventory_id: 'stash' item_id: 'gem' request_id: 'no' quantity: 99")
+          .ok());
+  Must(one.Call(&Stub::CreateOffer, "offer_id: 'o' inventory_id: 'a' give { item_id: 'gold' quantity: 1 }"));
+  Must(one.Call(&Stub::AcceptOffer, accept));
+  for (const char* owner : {"owner_id: 'zed'", "owner_id: 'ann'"}) Must(one.Call(&Stub::EraseOwner, owner));
+  EXPECT_EQ(Verdict(zed.Call(&Stub::ConsumeItem, eat)) + Bag("stash"), "NOT_FOUND REQUEST_ERASED[8 gem]");
+  EXPECT_EQ(Verdict(one.Call(&Stub::AcceptOffer, accept)), "NOT_FOUND REQUEST_ERASED");
+  EXPECT_EQ(Count("outcomes WHERE key LIKE '%zed%'"), "0");
+}
+
 TEST_F(Owners, AnOlderFenceIsRefusedAndTheNewServerMaySendTheSameRequest) {
   const auto acquire = [&] {
     return absl::StrCat(
@@ -69,6 +105,12 @@ TEST_F(Owners, AnOlderFenceIsRefusedAndTheNewServerMaySendTheSameRequest) {
   const std::string fresh = acquire();
   EXPECT_EQ(Try("request_id: 'r'" + Add("a", 1, "gem") + old), "FAILED_PRECONDITION FENCED");
   EXPECT_EQ(Try(Add("b", 1, "gem") + old), "FAILED_PRECONDITION FENCED");
+  Must(one.Call(&Stub::CreateOffer,
+                "offer_id: 'o' inventory_id: 'b' to_owner_id: 'ann' give { item_id: 'gold' quantity: 1 }"));
+  EXPECT_EQ(Verdict(one.Call(&Stub::CancelOffer,
+                             "offer_id: 'o' owner_id: 'ann' ignore_unrelated_fences: true" + old)),
+            "FAILED_PRECONDITION FENCED");
+  Must(one.Call(&Stub::CancelOffer, "offer_id: 'o'"));
   EXPECT_EQ(Try(Add("a", 1, "gem") + old + "ignore_unrelated_fences: true"), "FAILED_PRECONDITION FENCED");
   EXPECT_EQ(Verdict(one.Call(&Stub::MoveOwner,
                              "owner_id: 'ann' to_realm: 's2' ignore_unrelated_fences: true" + old)),
@@ -114,7 +156,7 @@ TEST_F(Owners, AMoveTakesEverythingAlongAndCanBeUndoneByAnother) {
 
 TEST_F(Owners, AMoveThatIsTurnedAwayLeavesTheOwnerAsItWas) {
   Given("realm: 's2'" + Create("a", 1, OwnedBy("cy")) + Create("x", 1, OwnedBy("bob", "8")));
-  Given(Create("bank", 1, OwnedBy("bob", "9")));
+  Given("once_key: 'k'" + Create("bank", 1, OwnedBy("bob", "9")));
   EXPECT_EQ(Verdict(one.Call(&Stub::MoveOwner, "owner_id: 'ann' to_realm: 's2'")),
             "FAILED_PRECONDITION MOVE_REFUSED");
   EXPECT_EQ(two.Get("a").version(), 1);
@@ -123,6 +165,13 @@ TEST_F(Owners, AMoveThatIsTurnedAwayLeavesTheOwnerAsItWas) {
     EXPECT_EQ(Verdict(one.Call(&Stub::MoveOwner, "request_id: 'm' owner_id: 'bob' to_realm: 's2'")),
               "FAILED_PRECONDITION MOVE_REFUSED");
   EXPECT_EQ(Bag("b") + InRealm("s2", "b") + Count("moves"), "[100 gold, -, -]NOT_FOUND INVENTORY_NOT_FOUND0");
+  EXPECT_EQ(Count("once_keys WHERE realm = 's2'"), "0");
+
+  Given(Create("stash", 1, OwnedBy("9")));
+  Given("realm: 's2'" + Create("y", 1, OwnedBy("9", "3")));
+  EXPECT_EQ(Verdict(one.Call(&Stub::MoveOwner, "owner_id: '9' to_realm: 's2'")),
+            "FAILED_PRECONDITION MOVE_REFUSED")
+      << "a stash must not go to another account's character";
 }
 
 TEST_F(Owners, AMoveThatIsCutShortFinishesByItself) {
@@ -160,6 +209,11 @@ TEST_F(Owners, AnExportImportsExactlyAndOnlyOnceAndABadLineLandsNothing) {
   Given("realm: 'copy'" + Remove("a", 1, "gold"));
   EXPECT_EQ(run(ImportOwners, "copy", "all"), "0 owners imported, 3 already there, 0 refused\n");
   EXPECT_EQ(InRealm("copy", "a"), "[99 gold, -, -]");
+
+  Must(one.Call(&Stub::CreateOffer, "offer_id: 'o' inventory_id: 'a' give { item_id: 'gold' quantity: 1 }"));
+  EXPECT_EQ(run(ExportOwners, "default", "all"), "failed");
+  EXPECT_EQ(run(ImportOwners, "copy", "all"), "0 owners imported, 3 already there, 0 refused\n")
+      << "the earlier export is kept";
 
   const std::string blade = R"({"slot": 1, "item_id": "hearthblade", "quantity": 1, "instance_id": "x"})";
   Must(WriteFile(

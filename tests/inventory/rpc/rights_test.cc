@@ -111,6 +111,7 @@ TEST_F(GuildChest, WhatOnlyAServerMayDoIsRefusedToEveryPlayer) {
         Op("SET_ATTRIBUTES", "$-bag", "slot: 1" + Pair("set_attributes", "k", "v")),
         Op("ADJUST_ATTRIBUTES", "$-bag", "slot: 1 adjust_attributes { key: 'k' value: 1 }"),
         Transfer("$-bag", "chest", deposit + "skip_conditions: true"),
+        Transfer("$-bag", "chest", deposit + kMail),
         Transfer("$-bag", "chest", deposit + Pair("set_attributes", "k", "v")),
         "reason: 'r'" + Transfer("$-bag", "chest", deposit + "override_binding: true"),
         "once_key: 'k'" + Op("REQUIRE", "$-bag", deposit),
@@ -131,6 +132,20 @@ TEST_F(GuildChest, WhatOnlyAServerMayDoIsRefusedToEveryPlayer) {
                                           {"ListOffers", "owner_id: 'ann'"}})
     EXPECT_EQ(WhoMay(method, request), "") << method;
   EXPECT_EQ(Must(callers_["VIEW"]->Call(&Stub::ListExchanges, "")).exchanges_size(), 2);
+}
+
+TEST_F(GuildChest, APlayerHasOnlyItsOwnRunsOfALimitedExchange) {
+  UseEconomy(R"(exchanges:
+  each: {rewards: [{item: ore}], limits: [{count: 1, per: owner}], player_callable: true}
+  shared: {rewards: [{item: ore}], limits: [{count: 1, per: account}], player_callable: true})");
+  EXPECT_EQ(WhoMay("RunExchange", "exchange_id: 'each' inventory_ids: 'chest'"), "");
+  EXPECT_EQ(WhoMay("RunExchange", "exchange_id: 'shared' inventory_ids: 'chest'"), "");
+  Given(Create("alt-bag", 1, OwnedBy("alt", "9")) +
+        Create("stash", 2, OwnedBy("9") + Rights("9", "DEPOSIT")));
+  InventoryCaller& alt = AsPlayer("alt", "9");
+  EXPECT_EQ(Verdict(alt.Call(&Stub::RunExchange, "exchange_id: 'each' inventory_ids: 'stash'")),
+            "PERMISSION_DENIED RIGHT_MISSING");
+  EXPECT_EQ(Verdict(alt.Call(&Stub::RunExchange, "exchange_id: 'shared' inventory_ids: 'stash'")), "OK");
 }
 
 TEST_F(GuildChest, AnOfferIsForItsPartiesAlone) {

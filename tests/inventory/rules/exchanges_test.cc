@@ -27,6 +27,37 @@ TEST_F(Exchanges, CostsComeInOrderAndEachRewardGoesToTheFirstThatTakesIt) {
   EXPECT_EQ(Buy(sell), kTooFew) << "the enchanted sword is no plain one";
 }
 
+TEST_F(Exchanges, ATagSparesWhatIsRequired) {
+  Use("exchanges: {melt: {costs: [{tag: Item.Weapon}], requires: [{item: axe}], rewards: [{item: ore}]}}");
+  Given(Create("a", 3) + Add("a", 1, "sword") + Add("a", 1, "axe"));
+  EXPECT_EQ(Buy("exchange_id: 'melt' inventory_ids: 'a'") + Bag(), "OK[1 ore, 1 axe, -]");
+  EXPECT_EQ(Buy("exchange_id: 'melt' inventory_ids: 'a'"), kTooFew);
+}
+
+TEST_F(Exchanges, EntriesThatExcludeEachOtherNeedRoomOnlyForTheLargest) {
+  Define("item_id: 'pet' max_stack: 1 max_held: 1");
+  Use(R"(loot_tables:
+  pets: {weighted: [{item: pet, attributes: {coat: grey}, weight: 1}, {item: pet, attributes: {coat: gold}, weight: 1}]}
+  potions: {weighted: [{item: potion, quantity: 2, weight: 1}, {item: potion, quantity: 5, weight: 1}]}
+  swords: {guaranteed: [{item: sword}], weighted: [{item: sword, weight: 1}, {item: sword, quantity: 2, weight: 1}]}
+exchanges: {a: {rewards: [{table: pets}]}, b: {rewards: [{table: potions}]}, c: {rewards: [{table: swords}]}})");
+  Given(Create("a", 2) + Create("b", 1) + Add("b", 5, "potion") + Create("c", 3));
+  for (const std::string id : {"a", "b", "c"}) {
+    const std::string request = absl::StrCat("exchange_id: '", id, "' inventory_ids: '", id, "'");
+    EXPECT_EQ(Buy(request), "OK") << status;
+    EXPECT_NE(Buy(request), "OK") << id;
+  }
+}
+
+TEST_F(Exchanges, RetiringAnItemStopsAllThatCanGiveItButARewardAlreadyWon) {
+  Use("{loot_tables: {box: {weighted: [{item: gold, weight: 999}, {item: ore, weight: 1}]}}, exchanges: "
+      "{open: {rewards: [{table: box}]}}}");
+  Given(Create("a", 2));
+  Define("item_id: 'ore' max_stack: 50 retired: true");
+  EXPECT_EQ(Buy("exchange_id: 'open' inventory_ids: 'a'"), "FAILED_PRECONDITION CONDITION_NOT_MET");
+  EXPECT_EQ(Buy("exchange_id: 'open' inventory_ids: 'a' judged_at: '2020-01-01T00:00:00Z'"), "OK");
+}
+
 TEST_F(Exchanges, ACostFreesRoomAndWhatDoesNotFitIsRefusedOrMailed) {
   Use("exchanges: {smelt: {costs: [{item: ore, quantity: 2}], rewards: [{item: sword}]}}");
   Given(Create("a", 1) + Add("a", 6, "ore"));

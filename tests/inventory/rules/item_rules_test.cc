@@ -61,6 +61,22 @@ TEST_F(ItemRules, ABoundItemStaysWithItsOwnerUnlessAServerOverridesThat) {
   EXPECT_EQ(Bag("b") + Bag("bank"), "[1 sword, 1 crown of bob][1 crown of cy, -]");
 }
 
+TEST_F(ItemRules, WhatLeavesItsOwnerComesFromUnboundLotsFirst) {
+  Given(Create("a", 2, OwnedBy("ann")) + Create("b", 1, OwnedBy("bob")) + Add("a", 1, "boots") +
+        Add("a", 1, "boots", "as_given: true bound_to: 'ann'"));
+  Given(Transfer("a", "b", Some(1, "boots")));
+  EXPECT_EQ(Bag() + Bag("b"), "[-, 1 boots of ann][1 boots]");
+}
+
+TEST_F(ItemRules, WhatATransferLeavesBehindNeverPassesMaxHeld) {
+  Define("item_id: 'flask' max_stack: 10 max_held: 10");
+  Given(Create("a", 2) + Create("b", 2) + Create("c", 2) + Add("a", 10, "flask") + Add("b", 9, "flask") +
+        Add("c", 10, "flask"));
+  const std::string on = Transfer("a", "b", Some(10, "flask") + "overflow: OVERFLOW_LEAVE");
+  EXPECT_EQ(Try(Transfer("c", "a", Some(10, "flask")) + on), "FAILED_PRECONDITION CONDITION_NOT_MET");
+  EXPECT_EQ(Try(Transfer("c", "a", Some(1, "flask")) + on), "OK");
+}
+
 TEST_F(ItemRules, AnItemBoundToAnAccountMovesAmongItsOwnersAndNotToANamesake) {
   Given(Create("a", 1, OwnedBy("ann", "17")) + Create("alt", 1, OwnedBy("alt", "17")) +
         Create("other", 1, OwnedBy("17", "3")) + Add("a", 2, "heirloom"));
