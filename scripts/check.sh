@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 source scripts/packages.sh
 
 CHECKS=(format shell python proto includes errors manual report optimised package chart asan tidy tsan determinism fuzz)
+# These only keep the processor busy, in a folder of their own. So they run behind the others, while those wait.
+BEHIND=(tidy includes)
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
@@ -27,7 +29,13 @@ check_python() {
 
 check_proto() { scripts/check-protos.sh; }
 
-check_includes() { build release protos && scripts/check-includes.py build/generated; }
+# With no precompiled header, which would give clang-tidy more to search in each unit.
+generate_sources() {
+  cmake --preset debug -B build/tidy --log-level=WARNING -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null &&
+    cmake --build build/tidy --target protos common_embedded
+}
+
+check_includes() { generate_sources && scripts/check-includes.py build/tidy/generated; }
 
 # Every error token in the sources is in the manual, on a page where its reader would look.
 check_errors() {
@@ -77,12 +85,10 @@ check_tsan() {
     ctest --test-dir build/tsan --output-on-failure --no-tests=error --parallel $((2 * $(nproc))) --label-regex concurrent
 }
 
-# Every unit that holds our own code, the benchmarks' too. A precompiled header would give each one more to search.
+# Every unit that holds our own code, the benchmarks' too. 
 # Debian's clang-tidy takes twice as long, since it also matches against system headers. Clang brings its own headers.
 check_tidy() {
-  need_programs clang-tidy-22=clang-tools=22 clang-22=clang-22=22 &&
-    cmake --preset debug -B build/tidy --log-level=WARNING -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null &&
-    cmake --build build/tidy --target protos common_embedded || return
+  generate_sources || return
   sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/tidy/compile_commands.json | grep -v /generated/ | sort -u |
     xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p build/tidy --quiet 2> >(grep -v 'warnings\? generated\.$' >&2)
 }
@@ -101,13 +107,31 @@ for check in "$@"; do
 done
 need_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${CHECK_PACKAGES[@]}"
 need_programs buf grpcurl || fail "could not install buf and grpcurl"
+# Here, so that two checks never install at once.
+[[ " $* " != *" tidy "* ]] || need_programs clang-tidy-22=clang-tools=22 clang-22=clang-22=22 || fail "could not install clang-tidy"
+
+results=$(mktemp -d)
+trap 'rm -rf "$results"' EXIT
+run() {
+  local check started
+  for check in "$@"; do
+    echo "== $check"
+    started=$SECONDS
+    "check_$check" && touch "$results/$check"
+    echo "== $check took $((SECONDS - started)) s"
+  done
+}
+
+ahead=() behind=()
+for check in "$@"; do
+  if [[ " ${BEHIND[*]} " == *" $check "* && $# -gt 1 ]]; then behind+=("$check"); else ahead+=("$check"); fi
+done
+(trap exit INT && chrt --idle --pid 0 $BASHPID && run "${behind[@]}") >"$results/behind.log" 2>&1 &
+run "${ahead[@]}"
+wait
+cat "$results/behind.log"
 
 failed=()
-for check in "$@"; do
-  echo "== $check"
-  started=$SECONDS
-  "check_$check" || failed+=("$check")
-  echo "== $check took $((SECONDS - started)) s"
-done
+for check in "$@"; do [[ -e $results/$check ]] || failed+=("$check"); done
 ((${#failed[@]} == 0)) || fail "these checks failed: ${failed[*]}"
 echo "All checks passed."

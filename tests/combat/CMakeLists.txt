@@ -2,6 +2,8 @@ lairkeep_library(combat_harness harness combat_content balance_bots)
 
 lairkeep_test(combat_tree_test tree DEPS combat_tree)
 lairkeep_test(combat_sim_test sim DEPS combat_harness)
+# Under a sanitizer it takes long, and would otherwise be left to run alone at the end.
+set_tests_properties(combat_sim_test PROPERTIES COST 50)
 lairkeep_test(combat_mechanics_test mechanics DEPS combat_harness)
 lairkeep_test(combat_host_test host DEPS combat_host test_support)
 lairkeep_test(combat_content_test content DEPS combat_harness)
@@ -16,3 +18,4 @@ lairkeep_unoptimised(combat_arena)
 lairkeep_test(combat_rpc_test rpc CONCURRENT HALVED DEPS combat_arena combat_harness)
 lairkeep_test(combat_e2e_test ../e2e/combat DEPS combat_arena)
 add_dependencies(combat_e2e_test lairkeep)
+set_tests_properties(combat_e2e_test PROPERTIES COST 50)
