@@ -1,5 +1,6 @@
 -- The tables with a column `key` are written in the group commit: see services/inventory/store/table.h.
 -- A key that has parts joins them with a line feed, which no id holds. So a range of keys is one owner's rows.
+-- An index that has the realm is partial, so that a plan made on an empty table cannot take it for a lookup by key.
 
 -- One row for each owner that has had an inventory, a fence or an offer.
 CREATE TABLE inventory.owners (
@@ -25,7 +26,7 @@ CREATE TABLE inventory.instances (
   inventory_id text COLLATE "C" NOT NULL,
   PRIMARY KEY (realm, key)
 );
-CREATE INDEX ON inventory.instances (inventory_id, realm);
+CREATE INDEX ON inventory.instances (inventory_id, realm) WHERE inventory_id <> '';
 
 -- The inventories that hold something which expires.
 CREATE TABLE inventory.expiries (
@@ -45,7 +46,7 @@ CREATE TABLE inventory.links (
   scrubbed_version bigint NOT NULL,            -- how far an erasure has come through the history
   PRIMARY KEY (realm, key)
 );
-CREATE INDEX ON inventory.links (inventory_id, realm);
+CREATE INDEX ON inventory.links (inventory_id, realm) WHERE inventory_id <> '';
 CREATE INDEX ON inventory.links (key, realm) WHERE role = 2;
 
 -- Which tombstones of once keys go along when an owner moves.
@@ -96,9 +97,9 @@ CREATE TABLE inventory.offers (
   offer        bytea NOT NULL,             -- an Offer
   PRIMARY KEY (realm, key)
 );
-CREATE INDEX ON inventory.offers (from_order);
-CREATE INDEX ON inventory.offers (to_order) WHERE to_order <> '';
-CREATE INDEX ON inventory.offers (market_order) WHERE market_order <> '';
+CREATE INDEX ON inventory.offers (realm, from_order) WHERE from_order <> '';
+CREATE INDEX ON inventory.offers (realm, to_order) WHERE to_order <> '';
+CREATE INDEX ON inventory.offers (realm, market_order) WHERE market_order <> '';
 CREATE INDEX ON inventory.offers (due_micros) WHERE due_micros <> 0;
 CREATE INDEX ON inventory.offers (done_micros) WHERE done_micros <> 0;
 

@@ -13,7 +13,8 @@ namespace lairkeep::inventory {
 namespace {
 
 constexpr Statement kInstancesIn{
-    "SELECT key FROM inventory.instances WHERE inventory_id = $2::text AND realm = $1::text"};
+    "SELECT key FROM inventory.instances WHERE inventory_id = $2::text AND inventory_id <> '' AND realm = "
+    "$1::text"};
 constexpr Statement kIsUnderWay{"SELECT FROM inventory.moves WHERE realm = $1::text AND key = $2::text"};
 constexpr Statement kAnswerToMove{
     "SELECT accepted FROM inventory.arrivals WHERE realm = $1::text AND key = $2::text"};

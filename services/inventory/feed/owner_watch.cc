@@ -24,7 +24,7 @@ constexpr Statement kVisible{R"sql(
       UNION ALL
       (SELECT id, version, created_micros, octet_length(state) FROM inventory.inventories
        WHERE owner_id = a.id AND owner_id <> '' AND realm = $1::text AND NOT deleted AND NOT closed
-         AND NOT EXISTS (SELECT FROM inventory.owners WHERE realm = $1::text AND key = a.id AND account_id <> '') ORDER BY id LIMIT $4::bigint + 1)
+         AND NOT EXISTS (SELECT FROM inventory.owners WHERE realm = $1::text AND key = a.id AND length(account_id) > 0) ORDER BY id LIMIT $4::bigint + 1)
       UNION ALL
       (SELECT shared.* FROM (SELECT inventory_id FROM inventory.links WHERE role = 2 AND realm = $1::text
                                AND key > t.owner_id || chr(10) AND key < t.owner_id || chr(11) ORDER BY key LIMIT $4::bigint + 1) l,

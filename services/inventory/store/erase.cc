@@ -35,8 +35,10 @@ constexpr Statement kEndErasure{
 constexpr Statement kAnyErasure{"SELECT realm, owner_id FROM inventory.erasures ORDER BY random() LIMIT 1"};
 
 constexpr Statement kRemoveTheirRows[] = {
-    {"DELETE FROM inventory.instances WHERE inventory_id = ANY($2::text[]) AND realm = $1::text"},
-    {"DELETE FROM inventory.links WHERE inventory_id = ANY($2::text[]) AND realm = $1::text"},
+    {"DELETE FROM inventory.instances WHERE inventory_id = ANY($2::text[]) AND inventory_id <> '' AND realm "
+     "= $1::text"},
+    {"DELETE FROM inventory.links WHERE inventory_id = ANY($2::text[]) AND inventory_id <> '' AND realm = "
+     "$1::text"},
     {"DELETE FROM inventory.expiries WHERE realm = $1::text AND key = ANY($2::text[])"}};
 constexpr Statement kRemoveCounters{
     "DELETE FROM inventory.counters WHERE realm = $1::text AND key > $2::text AND key < $3::text"};
@@ -55,7 +57,7 @@ constexpr Statement kKeepAsAccount{
 constexpr Statement kMembersOfAccount{R"sql(
   (SELECT key FROM inventory.owners WHERE account_id = $2::text AND account_id <> '' AND realm = $1::text ORDER BY key LIMIT 10000)
   UNION ALL
-  SELECT $2::text WHERE NOT EXISTS (SELECT FROM inventory.owners WHERE realm = $1::text AND key = $2::text AND account_id <> ''))sql"};
+  SELECT $2::text WHERE NOT EXISTS (SELECT FROM inventory.owners WHERE realm = $1::text AND key = $2::text AND length(account_id) > 0))sql"};
 
 absl::Status RemoveRange(Connection& connection, const Statement& statement, const std::string& realm,
                          const std::string& prefix) {

@@ -34,7 +34,7 @@ absl::Status Recount(RowEdits& rows, const v1::Offer& before, const v1::Offer& a
 
 absl::Status SaveOffer(const Workbench& bench, const v1::Offer& before, v1::Offer offer) {
   LK_RETURN_IF_ERROR(Recount(bench.rows, before, offer));
-  bench.rows.Put(OfferKey(offer.offer_id()), OfferCells(bench.realm, offer, bench.drafts.rulebook().now));
+  bench.rows.Put(OfferKey(offer.offer_id()), OfferCells(offer, bench.drafts.rulebook().now));
   PutLink(bench.rows, offer.to_owner_id(), offer.escrow_inventory_id(), LinkRole::kParty);
   PutLink(bench.rows, offer.accepted_by(), offer.escrow_inventory_id(), LinkRole::kParty);
   PutLink(bench.rows, offer.owner_id(), offer.escrow_inventory_id(), LinkRole::kMaker);

@@ -17,16 +17,12 @@ namespace {
 
 constexpr size_t kOfferColumn = 5;
 
-std::string ListPrefix(const std::string& realm, const std::string& subject) {
-  return absl::StrCat(realm, "\n", subject, "\n");
-}
+std::string ListPrefix(const std::string& subject) { return subject + "\n"; }
 
 // Those that need attention come first, each part oldest first.
-std::string OwnerOrder(const std::string& realm, const std::string& owner_id, bool is_current,
-                       const v1::Offer& offer) {
+std::string OwnerOrder(const std::string& owner_id, bool is_current, const v1::Offer& offer) {
   if (owner_id.empty()) return "";
-  return absl::StrCat(ListPrefix(realm, owner_id), is_current ? "0\n" : "1\n", offer.created_at(),
-                      offer.offer_id());
+  return absl::StrCat(ListPrefix(owner_id), is_current ? "0\n" : "1\n", offer.created_at(), offer.offer_id());
 }
 
 // Gifts, then prices in one item, and last those in several: there a low first entry says nothing.
@@ -34,13 +30,13 @@ std::string CurrencyPrefix(int kinds, const std::string& item_id) {
   return kinds == 0 ? "0\n" : kinds == 1 ? absl::StrCat("1", ItemKey(item_id), "\n") : "2\n";
 }
 
-std::string MarketOrder(const std::string& realm, const v1::Offer& offer) {
+std::string MarketOrder(const v1::Offer& offer) {
   if (!IsOpen(offer) || !offer.to_owner_id().empty()) return "";
   int64_t quantity = 0;
   for (const v1::ItemAmount& goods : offer.give())
     quantity += goods.item_id() == offer.give(0).item_id() ? goods.quantity() : 0;
   const v1::ItemAmount& price = offer.want().empty() ? v1::ItemAmount::default_instance() : offer.want(0);
-  return absl::StrFormat("%s%s%031d%s%s", ListPrefix(realm, ItemKey(offer.give(0).item_id())),
+  return absl::StrFormat("%s%s%031d%s%s", ListPrefix(ItemKey(offer.give(0).item_id())),
                          CurrencyPrefix(offer.want_size(), price.item_id()),
                          absl::int128(price.quantity()) * kMaxQuantity / quantity, offer.created_at(),
                          offer.offer_id());
@@ -58,7 +54,7 @@ absl::StatusOr<std::optional<v1::Offer>> DecodeOffer(const std::string& bytes, a
   return DatabaseFault(absl::StrCat("the stored offer ", Quoted(offer_id), " is damaged"));
 }
 
-// As the lists of reads.cc. The realm is compared so that Citus finds the shard.
+// As the lists of reads.cc.
 const Statement& ListStatement(size_t list) {
   constexpr char kSql[] = R"sql(
     SELECT place, key, CASE WHEN sum(octet_length(offer)) OVER (ORDER BY place) - octet_length(offer) < $$5::bigint THEN offer END
@@ -84,11 +80,11 @@ RowKey OfferKey(const std::string& offer_id) {
   return {&table, offer_id};
 }
 
-Cells OfferCells(const std::string& realm, const v1::Offer& offer, absl::Time now) {
-  return {OwnerOrder(realm, offer.owner_id(), HoldsGoods(offer), offer),
-          OwnerOrder(realm, offer.accepted_by().empty() ? offer.to_owner_id() : offer.accepted_by(),
-                     IsOpen(offer), offer),
-          MarketOrder(realm, offer),
+Cells OfferCells(const v1::Offer& offer, absl::Time now) {
+  return {OwnerOrder(offer.owner_id(), HoldsGoods(offer), offer),
+          OwnerOrder(offer.accepted_by().empty() ? offer.to_owner_id() : offer.accepted_by(), IsOpen(offer),
+                     offer),
+          MarketOrder(offer),
           DueMicros(offer),
           HoldsGoods(offer) ? 0 : absl::ToUnixMicros(now),
           offer.SerializeAsString()};
@@ -112,7 +108,7 @@ absl::Status ReadOffers(Connection& connection, const std::string& realm,
                         v1::ListOffersResponse& response) {
   const size_t list = !request.owner_id().empty() ? 0 : !request.to_owner_id().empty() ? 1 : 2;
   const std::string subjects[] = {request.owner_id(), request.to_owner_id(), ItemKey(request.item_id())};
-  std::string prefix = ListPrefix(realm, subjects[list]);
+  std::string prefix = ListPrefix(subjects[list]);
   if (list != 2 && !request.include_ended()) prefix += "0\n";
   if (!request.want_item_id().empty()) prefix += CurrencyPrefix(1, request.want_item_id());
   // What can no longer be accepted is left out at once, before it has been ended.

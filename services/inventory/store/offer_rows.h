@@ -12,7 +12,7 @@
 namespace lairkeep::inventory {
 
 RowKey OfferKey(const std::string& offer_id);
-Cells OfferCells(const std::string& realm, const v1::Offer& offer, absl::Time now);
+Cells OfferCells(const v1::Offer& offer, absl::Time now);
 
 // Nothing if there is no such row.
 absl::StatusOr<std::optional<v1::Offer>> LoadOffer(const RowEdits& rows, const std::string& offer_id);

@@ -71,6 +71,12 @@ class FastPaths : public Cluster {
       EXPECT_TRUE(Must(StoreLone(connection, DecidedAlone(Add(tag, 1, "gem")))));
       EXPECT_THAT(Must(Follow(connection, {&watch})), ElementsAre());
       Must(StoreBatch(connection, DecidedLocked(Add(tag, 1, "gem"))));
+      Array keys = Array::OfText();
+      keys.Add(tag);
+      for (const Table& table : tables_) {
+        Must(table.Lock(connection, "default", keys));
+        Must(table.Remove(connection, "default", keys));
+      }
       visited = static_cast<int>(so_far() - before);
       return absl::OkStatus();
     }));
@@ -83,7 +89,11 @@ class FastPaths : public Cluster {
       INSERT INTO inventory.realms SELECT 'a' || n FROM generate_series(1, 2000) n;
       INSERT INTO inventory.inventories SELECT 'default', n, n, 1, 1, 1, 0, false, false, '' FROM generate_series(1, 2000) n;
       INSERT INTO inventory.history SELECT 'default', n, 1, 1, 0, '' FROM generate_series(1, 2000) n;
-      INSERT INTO inventory.outcomes SELECT 'default', n, 0, 1, '' FROM generate_series(1, 2000) n)sql");
+      INSERT INTO inventory.outcomes SELECT 'default', n, 0, 1, '' FROM generate_series(1, 2000) n;
+      INSERT INTO inventory.owners SELECT 'default', n, n FROM generate_series(1, 2000) n;
+      INSERT INTO inventory.instances SELECT 'default', n, n FROM generate_series(1, 2000) n;
+      INSERT INTO inventory.links SELECT 'default', n, n, 2, 0 FROM generate_series(1, 2000) n;
+      INSERT INTO inventory.offers SELECT 'default', n, n, n, n, 0, 0, '' FROM generate_series(1, 2000) n)sql");
     const int visited = RowsVisited("second");
     EXPECT_GT(visited, 0);
     EXPECT_LT(visited, 100);
@@ -102,6 +112,11 @@ class FastPaths : public Cluster {
 
   const std::shared_ptr<const Catalog> catalog_ = Must(CatalogCache().Refresh(connection));
   const CustomConditions no_conditions_;
+  // Those that have a second index.
+  const Table tables_[4] = {{"owners", {{"account_id", Table::Type::kText}}},
+                            {"instances", {{"inventory_id", Table::Type::kText}}},
+                            {"links", {{"inventory_id", Table::Type::kText}}},
+                            {"offers", {{"from_order", Table::Type::kText}}}};
   std::deque<Writes> writes_;
   std::deque<Batch> batches_;
 };
