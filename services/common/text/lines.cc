@@ -51,13 +51,14 @@ absl::Status DecodeLines(std::istream& in, size_t max_line_bytes,
       bytes.erase(0, mark.size());
     }
     const size_t whole = in ? WholeLines(bytes, mark) : bytes.size();
-    if (whole == 0 && bytes.size() > max_line_bytes)
-      return fail(absl::StrCat("it is longer than ", max_line_bytes, " bytes"));
+    const auto too_long = [&] { return fail(absl::StrCat("it is longer than ", max_line_bytes, " bytes")); };
+    if (whole == 0 && bytes.size() > max_line_bytes) return too_long();
     const DecodedText decoded = DecodeText(mark + bytes.substr(0, whole));
     bytes.erase(0, whole);
     for (absl::string_view rest = decoded.text; !rest.empty(); ++number) {
       const size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
       if (end == rest.size() && !decoded.problem.empty()) break;
+      if (end > max_line_bytes) return too_long();
       LK_RETURN_IF_ERROR(take(number, rest.substr(0, end)));
       rest.remove_prefix(std::min(end + (rest.substr(end, 2) == "\r\n" ? 2 : 1), rest.size()));
     }

@@ -54,8 +54,9 @@ Table::Table(std::string name, std::vector<Column> columns)
       put_sql_(absl::StrCat(insert_sql_, " ON CONFLICT (realm, key) DO UPDATE SET ",
                             ForColumns(columns_, "$0 = excluded.$0"))),
       remove_sql_(absl::Substitute(
-          "DELETE FROM inventory.$0 WHERE realm = $$1::text AND ctid = ANY(ARRAY(SELECT found.ctid FROM "
-          "unnest($$2::text[]) t(key),"
+          "DELETE FROM inventory.$0 WHERE realm = $$1::text AND key = ANY($$2::text[])", name_)),
+      remove_by_address_sql_(absl::Substitute(
+          "DELETE FROM inventory.$0 WHERE ctid = ANY(ARRAY(SELECT found.ctid FROM unnest($$2::text[]) t(key),"
           " LATERAL (SELECT ctid FROM inventory.$0 WHERE realm = $$1::text AND key = t.key LIMIT 1) found))",
           name_)) {}
 
@@ -85,7 +86,8 @@ absl::Status Table::Put(Connection& connection, const std::string& realm, const 
 }
 
 absl::Status Table::Remove(Connection& connection, const std::string& realm, const Array& keys) const {
-  return keys.size() == 0 ? absl::OkStatus() : connection.Run(remove_, {realm, keys}).status();
+  if (keys.size() == 0) return absl::OkStatus();
+  return connection.Run(connection.direct() ? remove_by_address_ : remove_, {realm, keys}).status();
 }
 
 absl::Status Table::Store(Connection& connection, const Statement& statement, const std::string& realm,

@@ -48,9 +48,9 @@ class Table {
 
   const std::string name_;
   const std::vector<Column> columns_;
-  const std::string lock_sql_, insert_sql_, put_sql_, remove_sql_;
+  const std::string lock_sql_, insert_sql_, put_sql_, remove_sql_, remove_by_address_sql_;
   const Statement lock_{lock_sql_.c_str()}, insert_{insert_sql_.c_str()}, put_{put_sql_.c_str()},
-      remove_{remove_sql_.c_str()};
+      remove_{remove_sql_.c_str()}, remove_by_address_{remove_by_address_sql_.c_str()};
 };
 
 // Ordered alike on every replica, because locking in one order everywhere avoids deadlock.

@@ -83,5 +83,22 @@ TEST(Status, LocatingAnErrorKeepsItsTokenFirst) {
   EXPECT_EQ(TokenOf(absl::InternalError("Socket closed")), "");
 }
 
+TEST(Decode, LinesAreTheSameInEveryEncodingAndWithEveryEnding) {
+  using std::string_literals::operator""s;
+  const auto lines = [](const std::string& bytes) {
+    std::istringstream in(bytes);
+    std::string seen;
+    const absl::Status status = DecodeLines(in, 8, [&](int64_t number, absl::string_view line) {
+      absl::StrAppend(&seen, number, line, " ");
+      return absl::OkStatus();
+    });
+    return status.ok() ? seen : seen + "failed";
+  };
+  for (const std::string& bytes : {"é\nb\n"s, "\xEF\xBB\xBFé\r\nb"s, "é\rb\r"s, "\xFF\xFE\xE9\0\r\0\n\0b\0"s})
+    EXPECT_EQ(lines(bytes), "1é 2b ");
+  EXPECT_EQ(lines("a\n\xE9z\n"), "1a failed");
+  EXPECT_EQ(lines("a\n" + std::string(100'000, 'b')), "1a failed");
+}
+
 }  // namespace
 }  // namespace lairkeep

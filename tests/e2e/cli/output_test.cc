@@ -35,6 +35,16 @@ TEST(Commands, F_A5_ALogLineShowsAnOverrideOfDirectionEscaped) {
   EXPECT_THAT(migrate.AwaitLine("waiting"), testing::HasSubstr(R"(/none/\\xe2\\x80\\xae)"));
 }
 
+TEST(Commands, AnEconomyIsCheckedAndItsOddsPrintedWithNoService) {
+  const Scratch folder;
+  Must(WriteFile(folder / "bad.yaml", "exchanges:\n  buy: {rewards: [{table: box}]}\n"));
+  const Finished bad = RunProgram({"lairkeep", "economy", "check", folder / "bad.yaml"});
+  EXPECT_EQ(bad.exit_code, 1);
+  EXPECT_THAT(bad.output, testing::HasSubstr("bad.yaml:2:"));
+  EXPECT_THAT(RunProgram({"lairkeep", "economy", "odds", "relic_box", "content/economy.yaml"}).output,
+              testing::ContainsRegex("hearthblade +1 +1% +2.53168% +roll 50"));
+}
+
 TEST(Commands, ABossFileMayBeUtf16) {
   const Scratch folder;
   std::string bytes = "\xFF\xFE";

@@ -72,7 +72,8 @@ TEST_F(Offers, ProceedsWaitRatherThanBeEquippedOrGetRoundTheRightToDeposit) {
 }
 
 TEST_F(Offers, AnErasedBuyerIsInNoOutcomeOfTheSellers) {
-  EXPECT_EQ(Offer("o", Give(1, "gold") + "to_owner_id: 'bob'") + Accept("o"), "OKOK");
+  EXPECT_EQ(Offer("o", Give(1, "gold") + "to_owner_id: 'bob'"), "OK");
+  EXPECT_EQ(Accept("o"), "OK");
   Must(one.Call(&Stub::ClaimOffer, "request_id: 'late' offer_id: 'o'"));
   Must(one.Call(&Stub::EraseOwner, "owner_id: 'bob'"));
   EXPECT_EQ(Verdict(one.Call(&Stub::GetOutcome, "request_id: 'late'")), "NOT_FOUND OUTCOME_NOT_FOUND");
@@ -83,24 +84,24 @@ TEST_F(Offers, APriceTakesOnlyExactItemsThatAreFreeAndLast) {
         Add("b", 1, "gem", "expires_at: '2099-01-01T00:00:00Z'") + Create("bank", 2, OwnedBy("bob")) +
         Add("bank", 1, "gem", "as_given: true bound_to: 'bob'"));
   EXPECT_EQ(Offer("bound", Give(1, "gem"), "bank"), "FAILED_PRECONDITION ITEM_BOUND");
-  EXPECT_EQ(Offer("o", Give(1, "gold") + Want(1, "gem")) + Offer("p", Give(100, "gold")),
-            "OKFAILED_PRECONDITION NOT_ENOUGH_ITEMS");
+  EXPECT_EQ(Offer("o", Give(1, "gold") + Want(1, "gem")), "OK");
+  EXPECT_EQ(Offer("p", Give(100, "gold")), "FAILED_PRECONDITION NOT_ENOUGH_ITEMS");
   EXPECT_EQ(Accept("o", "inventory_ids: ['b', 'bank']"), "FAILED_PRECONDITION NOT_ENOUGH_ITEMS");
   Given(Add("bank", 1, "gem"));
-  EXPECT_EQ(Accept("o", "inventory_ids: ['b', 'bank']") + Bag(), "OK[99 gold, 1 gem, -]");
-  EXPECT_EQ(Offer("self", Give(90, "gold") + Want(150, "gold")) + Accept("self"),
-            "OKFAILED_PRECONDITION NOT_ENOUGH_ITEMS")
-      << "the goods do not pay for themselves";
+  EXPECT_EQ(Accept("o", "inventory_ids: ['b', 'bank']"), "OK");
+  EXPECT_EQ(Bag(), "[99 gold, 1 gem, -]");
+  EXPECT_EQ(Offer("self", Give(90, "gold") + Want(150, "gold")), "OK");
+  EXPECT_EQ(Accept("self"), "FAILED_PRECONDITION NOT_ENOUGH_ITEMS") << "the goods do not pay for themselves";
 }
 
 TEST_F(Offers, WhatDoesNotFitWaitsAndIsClaimedOnce) {
   Given(Add("a", 2, "sword") + Add("b", 2, "shield"));
-  EXPECT_EQ(Offer("o", Give(1, "sword") + Give(1, "gold") + Want(2, "shield")) +
-                Offer("gift", Give(1, "sword") + "to_owner_id: 'bob'"),
-            "OKOK");
+  EXPECT_EQ(Offer("o", Give(1, "sword") + Give(1, "gold") + Want(2, "shield")), "OK");
+  EXPECT_EQ(Offer("gift", Give(1, "sword") + "to_owner_id: 'bob'"), "OK");
   Given(Add("a", 2, "trophy"));
   EXPECT_EQ(Accept("gift"), "FAILED_PRECONDITION INVENTORY_FULL");
-  EXPECT_EQ(Accept("o") + Bag("b"), "OK[101 gold, 1 sword, -]");
+  EXPECT_EQ(Accept("o"), "OK");
+  EXPECT_EQ(Bag("b"), "[101 gold, 1 sword, -]");
   EXPECT_EQ(Must(one.Call(&Stub::CancelOffer, "offer_id: 'gift' owner_id: 'bob'")).offer().state(),
             v1::OFFER_STATE_DECLINED);
   EXPECT_EQ(Verdict(one.Call(&Stub::ClaimOffer, "offer_id: 'o'")), "FAILED_PRECONDITION INVENTORY_FULL");
@@ -152,7 +153,8 @@ TEST_F(Offers, TheMarketIsInOrderOfThePriceOfOne) {
            {"gold", Give(1, "gold")}})
     ASSERT_EQ(Offer(id, fields), "OK");
   EXPECT_EQ(List("item_id: 'gem'"), "free 2.5 9 10 100 ore trick ");
-  EXPECT_EQ(Accept("9") + List("item_id: 'Gem' want_item_id: 'gold'"), "OK2.5 10 100 ");
+  EXPECT_EQ(Accept("9"), "OK");
+  EXPECT_EQ(List("item_id: 'Gem' want_item_id: 'gold'"), "2.5 10 100 ");
   EXPECT_EQ(List("to_owner_id: 'bob'") + List("to_owner_id: 'bob' include_ended: true"),
             "private private 9 ");
   EXPECT_EQ(List("realm: 'other' item_id: 'gem'"), "");

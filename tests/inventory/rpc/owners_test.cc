@@ -90,7 +90,8 @@ TEST_F(Owners, ARetryAfterAnErasureIsNotAppliedAgainToWhatIsLeft) {
   Must(one.Call(&Stub::CreateOffer, "offer_id: 'o' inventory_id: 'a' give { item_id: 'gold' quantity: 1 }"));
   Must(one.Call(&Stub::AcceptOffer, accept));
   for (const char* owner : {"owner_id: 'zed'", "owner_id: 'ann'"}) Must(one.Call(&Stub::EraseOwner, owner));
-  EXPECT_EQ(Verdict(zed.Call(&Stub::ConsumeItem, eat)) + Bag("stash"), "NOT_FOUND REQUEST_ERASED[8 gem]");
+  EXPECT_EQ(Verdict(zed.Call(&Stub::ConsumeItem, eat)), "NOT_FOUND REQUEST_ERASED");
+  EXPECT_EQ(Bag("stash"), "[8 gem]");
   EXPECT_EQ(Verdict(one.Call(&Stub::AcceptOffer, accept)), "NOT_FOUND REQUEST_ERASED");
   EXPECT_EQ(Count("outcomes WHERE key LIKE '%zed%'"), "0");
 }

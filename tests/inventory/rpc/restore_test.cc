@@ -4,6 +4,8 @@
 
 #include "common/postgres/migrations.h"
 #include "common/telemetry/metrics.h"
+#include "inventory/rules/contents.h"
+#include "inventory/rules/instants.h"
 #include "tests/inventory/rpc/cluster.h"
 #include "tests/support/operator.h"
 #include "tools/inspect/support.h"
@@ -137,6 +139,23 @@ TEST(DatabaseClockJump, F_D9_NothingIsPrunedOrStampedByIt) {
                 "SELECT count(*) FROM inventory.history WHERE abs(at_micros / 1e6 - extract(epoch FROM "
                 "now())) < 3600"),
             "17");
+}
+
+TEST(DatabaseClockJump, NothingExpiresByIt) {
+  const postgres::Database database = Must(postgres::Database::Parse(NewOwnDatabaseUrl()));
+  const DatabaseClock clock(database);
+  Must(postgres::Migrate(database, "inventory"));
+  InventoryReplica replica(database, {.sweep_interval = absl::Milliseconds(10)});
+  const auto until = [](absl::Duration time) {
+    return "expires_at: '" + FormatInstant(absl::Now() + time) + "'";
+  };
+  Must(replica.Call(&Stub::Transact, Create("a", 2) + Add("a", 2, "gem", until(absl::Hours(24)))));
+  clock.Shift(absl::Hours(24 * 365));
+  EXPECT_TRUE(Eventually([] { return metrics::DatabaseClockOffset().Value() > 86'400; }));
+  Must(replica.Call(&Stub::Transact, Remove("a", 1, "gem") + Add("a", 1, "ore", until(absl::Seconds(3)))));
+  clock.Shift(absl::ZeroDuration());
+  EXPECT_TRUE(Eventually([&] { return replica.Get("a").stacks_size() < 2; }));
+  EXPECT_EQ(CountHeld(replica.Get("a"), "gem"), 1);
 }
 
 TEST_F(Cluster, F_D2_AServiceDoesNotStartOnUnsafeStorageUnlessToldThatItIsSafe) {

@@ -30,7 +30,8 @@ TEST_F(Exchanges, CostsComeInOrderAndEachRewardGoesToTheFirstThatTakesIt) {
 TEST_F(Exchanges, ATagSparesWhatIsRequired) {
   Use("exchanges: {melt: {costs: [{tag: Item.Weapon}], requires: [{item: axe}], rewards: [{item: ore}]}}");
   Given(Create("a", 3) + Add("a", 1, "sword") + Add("a", 1, "axe"));
-  EXPECT_EQ(Buy("exchange_id: 'melt' inventory_ids: 'a'") + Bag(), "OK[1 ore, 1 axe, -]");
+  EXPECT_EQ(Buy("exchange_id: 'melt' inventory_ids: 'a'"), "OK");
+  EXPECT_EQ(Bag(), "[1 ore, 1 axe, -]");
   EXPECT_EQ(Buy("exchange_id: 'melt' inventory_ids: 'a'"), kTooFew);
 }
 
