@@ -46,8 +46,10 @@ class Importer {
     v1::OwnerRecord record;
     if (const auto parsed = google::protobuf::util::JsonStringToMessage(std::string(line), &record);
         !parsed.ok()) {
+      // Its further lines draw the place with a caret.
+      const std::string why(parsed.message());
       Refuse(number, absl::StrCat("it is not one owner as a JSON object: ",
-                                  std::string(parsed.message()).substr(0, kMaxReasonBytes)));
+                                  why.substr(0, std::min(why.find('\n'), kMaxReasonBytes))));
       return absl::OkStatus();
     }
     const size_t bytes = record.ByteSizeLong();

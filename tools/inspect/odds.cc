@@ -61,6 +61,7 @@ std::string ShowTable(const Economy& economy, const LootTable& table) {
 
 absl::StatusOr<std::string> ShowOdds(const Economy& economy, const std::string& table_name) {
   std::vector<std::string> names;
+  names.reserve(economy.tables.size());
   for (const LootTable& table : economy.tables) names.push_back(table.name);
   std::vector<Drop> opening(1);
   opening[0].table = static_cast<int>(std::ranges::find(names, table_name) - names.begin());

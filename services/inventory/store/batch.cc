@@ -165,7 +165,7 @@ void ForEachFence(const Write& write, const Batch& batch, Visit visit) {
       return batch.inventories.at(id).inventory.owner_id() == owner_id;
     };
     return std::any_of(ids.begin(), write.named == 0 ? ids.end() : ids.begin() + write.named, is_its) ||
-           std::count(write.locks.rows.begin(), write.locks.rows.end() - write.found.rows.size(),
+           std::count(write.locks.rows.begin(), write.locks.rows.end() - std::ssize(write.found.rows),
                       Owner::Key(owner_id)) > 0;
   };
   for (const auto& [owner_id, fence] : write.fences) {

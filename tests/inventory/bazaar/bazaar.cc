@@ -61,7 +61,8 @@ std::map<std::string, int> Bazaar::successes() {
 void Bazaar::Count(const Amounts& amounts, int sign, Holdings& holdings) {
   for (const bags::ItemAmount& amount : amounts) {
     const std::string key = amount.item_id() + amount.instance_id();
-    if ((holdings[key] += sign * amount.quantity()) == 0) holdings.erase(key);
+    holdings[key] += sign * amount.quantity();
+    if (holdings[key] == 0) holdings.erase(key);
   }
 }
 

@@ -1,5 +1,6 @@
 // Every call that touches an inventory, made by a stranger, by a member with each right, and by the owner.
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "tests/inventory/rpc/market.h"
 #include "tests/support/any_call.h"
