@@ -32,9 +32,9 @@ constexpr Statement kOnceKeysOf{
     "SELECT key, used_micros FROM inventory.once_keys WHERE realm = $1::text AND key > $2::text AND key < "
     "$3::text ORDER BY key LIMIT $4::bigint"};
 constexpr Statement kAddOnceKeys{R"sql(
-  WITH owned AS (
-    INSERT INTO inventory.once_keys SELECT r.realm, t.* FROM inventory.realms r, unnest($2::text[], $3::bigint[]) t
-    WHERE r.realm = $1::text ON CONFLICT DO NOTHING)
+  INSERT INTO inventory.once_keys SELECT r.realm, t.* FROM inventory.realms r, unnest($2::text[], $3::bigint[]) t
+  WHERE r.realm = $1::text ON CONFLICT DO NOTHING)sql"};
+constexpr Statement kUseOnceKeys{R"sql(
   INSERT INTO inventory.tombstones SELECT r.realm, decode(right(t.key, 64), 'hex'), t.used
   FROM inventory.realms r, unnest($2::text[], $3::bigint[]) t(key, used) WHERE r.realm = $1::text ON CONFLICT DO NOTHING)sql"};
 // Of the ids, the first that the realm has, unless that is this owner's and has moved away.
@@ -49,7 +49,8 @@ absl::Status AddOnceKeys(Connection& connection, const std::string& realm, const
     keys.Add(row.View(0));
     times.Add(row.Int(1));
   }
-  return connection.Run(kAddOnceKeys, {realm, keys, times}).status();
+  LK_RETURN_IF_ERROR(connection.Run(kAddOnceKeys, {realm, keys, times}).status());
+  return connection.Run(kUseOnceKeys, {realm, keys, times}).status();
 }
 
 absl::Status MergeCounters(Connection& connection, const std::string& realm, const Rows& page) {
