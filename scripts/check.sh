@@ -85,7 +85,7 @@ check_tsan() {
     ctest --test-dir build/tsan --output-on-failure --no-tests=error --parallel $((2 * $(nproc))) --label-regex concurrent
 }
 
-# Every unit that holds our own code, the benchmarks' too. 
+# Every unit that holds our own code, the benchmarks' too.
 # Debian's clang-tidy takes twice as long, since it also matches against system headers. Clang brings its own headers.
 check_tidy() {
   generate_sources || return

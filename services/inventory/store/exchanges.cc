@@ -9,18 +9,17 @@
 #include "inventory/economy/describe.h"
 #include "inventory/economy/exchange.h"
 #include "inventory/economy/reach.h"
+#include "inventory/store/owners.h"
 
 namespace lairkeep::inventory {
 namespace {
 
 absl::StatusOr<Holder> ReadHolder(Connection& connection, const std::string& realm,
                                   const std::string& owner_id) {
-  static constexpr Statement kReadAccount{
-      "SELECT account_id FROM inventory.owners WHERE realm = $1::text AND key = $2::text"};
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadAccount, {realm, owner_id}));
+  LK_ASSIGN_OR_RETURN(const Owner owner, Owner::Read(connection, realm, owner_id));
   v1::Inventory as_if;
   as_if.set_owner_id(owner_id);
-  if (!rows.empty()) as_if.set_account_id(rows[0].Text(0));
+  as_if.set_account_id(owner.account_id);
   return Holder(as_if);
 }
 
@@ -48,6 +47,11 @@ const Table& CountersTable() {
   return table;
 }
 
+absl::StatusOr<Counter> LoadCounter(const RowEdits& rows, const RowKey& key) {
+  LK_ASSIGN_OR_RETURN(const Cells* cells, rows.Find(key));
+  return DecodeCounter(cells == nullptr ? "" : TextAt(*cells, 0));
+}
+
 // A retry may change what it expects, and judged_at.
 int64_t ExchangeCommand::Fingerprint() const {
   std::string text = absl::StrCat("exchange\n", request_.exchange_id(), "\n", std::max(request_.times(), 1),
@@ -69,8 +73,7 @@ absl::Status ExchangeCommand::Apply(const Workbench& bench) const {
   LK_RETURN_IF_ERROR(bench.drafts[0].CheckLive());
   Counters counters;
   for (const RowKey& key : RowsFor(bench.drafts[0].inventory(), bench.drafts.rulebook().catalog)) {
-    LK_ASSIGN_OR_RETURN(const Cells* cells, bench.rows.Find(key));
-    LK_ASSIGN_OR_RETURN(counters[key.key], DecodeCounter(cells == nullptr ? "" : TextAt(*cells, 0)));
+    LK_ASSIGN_OR_RETURN(counters[key.key], LoadCounter(bench.rows, key));
   }
   LK_RETURN_IF_ERROR(
       RunExchange(request_, bench.drafts, counters, RandomBits, *bench.outcome.mutable_receipt()));

@@ -4,11 +4,14 @@
 #include <string>
 
 #include "common/base/paging.h"
+#include "inventory/economy/counters.h"
 #include "inventory/store/command.h"
 
 namespace lairkeep::inventory {
 
 const Table& CountersTable();
+// Empty if there is no such row.
+absl::StatusOr<Counter> LoadCounter(const RowEdits& rows, const RowKey& key);
 
 class ExchangeCommand final : public Command {
  public:

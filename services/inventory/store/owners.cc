@@ -130,8 +130,7 @@ absl::Status OwnedInventories::BringCounters(RowEdits& rows, const std::string& 
   for (const std::string& name : listing->second.counters) {
     Counter merged;
     for (const std::string* holder_id : {&owner_id, &account_id}) {
-      LK_ASSIGN_OR_RETURN(const Cells* cells, rows.Find(AccountCounter(*holder_id, name)));
-      LK_ASSIGN_OR_RETURN(const Counter counter, DecodeCounter(cells == nullptr ? "" : TextAt(*cells, 0)));
+      LK_ASSIGN_OR_RETURN(const Counter counter, LoadCounter(rows, AccountCounter(*holder_id, name)));
       merged = Merged(name, std::move(merged), counter);
     }
     rows.Remove(AccountCounter(owner_id, name));
