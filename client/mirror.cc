@@ -148,7 +148,6 @@ void Mirror::OnReply() {
     outcome.status = absl::OkStatus();
     outcome.forgotten = false;
   }
-  if (outcome.ok()) core_.owner_fences.Note(write.exchange.request, write.exchange.response);
   const bool gave_up = GaveUp(outcome.status);
   const absl::Status not_sent = gave_up ? NotSent(outcome.request_id) : absl::OkStatus();
   const inventory::v1::Inventory predicted = predictor_.view();

@@ -81,7 +81,6 @@ class OwnerMirror::Follower final : public Subscription {
     if (message_.kind() == inventory::v1::WATCH_KIND_CLOSING) return Heard::kFarewell;
     if (message_.kind() == inventory::v1::WATCH_KIND_HEARTBEAT) return Heard::kNews;
     if (!predictor_.OnMessage(message_).ok()) return Heard::kNonsense;
-    core_.owner_fences.Note(request_, message_);
     if (callbacks_.on_change) {
       for (const auto& entry : message_.changes())
         Tell([this, entry] { callbacks_.on_change(entry.inventory_id(), entry.change()); });

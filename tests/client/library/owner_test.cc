@@ -74,8 +74,8 @@ TEST_F(OwnerTest, AClientSendsItsFencesByItselfAndOnlyTheRightOnesCount) {
   EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 2) << "the bag may have changed hands meanwhile";
   for (int i = 0; i < 255; ++i)
     Must(client().Call(Parse<bags::AcquireFenceRequest>(absl::StrCat("owner_id: '", i, "'"))).status);
-  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 257) << "it has yet to note whose the bag is";
-  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 1);
+  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 257);
+  EXPECT_EQ(client().Call(Potions(1)).request.fences_size(), 257) << "however many it holds";
 
   Must(bags_->Call(&BagStub::AcquireFence, "owner_id: 'ann'"));
   const std::string fenced = "FAILED_PRECONDITION FENCED";
