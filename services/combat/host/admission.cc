@@ -9,6 +9,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "combat/host/limits.h"
 #include "combat/sim/characters.h"
 #include "combat/sim/validate.h"
@@ -51,6 +52,10 @@ struct Reading {
       return LimitExceeded(absl::StrCat("the equipment ", Quoted(inventory_id)), stacks, kMaxEquippedStacks,
                            "stacks");
     for (const inventory::v1::Stack& stack : read->stacks()) {
+      // Inventory removes it only a moment later.
+      absl::Time expiry;
+      if (absl::ParseTime(absl::RFC3339_full, stack.expires_at(), &expiry, nullptr) && expiry <= absl::Now())
+        continue;
       item_ids.push_back(stack.item_id());
       AddNumbers(stack.attributes(), attributes);
     }

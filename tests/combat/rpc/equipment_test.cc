@@ -43,6 +43,14 @@ class EquipmentTest : public ArenaTest {
   const std::unique_ptr<CombatReplica> combat_ = Start();
 };
 
+TEST_F(EquipmentTest, WhatHasExpiredAddsNothingEvenBeforeItIsRemoved) {
+  Must(bags_->Call(&test::InventoryCaller::Stub::Transact,
+                   "operations {kind: OPERATION_KIND_ADD inventory_id: 'ann-gear' item_id: 'axe' quantity: 1 "
+                   "as_given: true expires_at: '2020-01-01T00:00:00Z'}"));
+  Must(Create(absl::StrCat("players {", kAnnIsEquipped, "}")));
+  EXPECT_EQ(Strike(), 14.5);
+}
+
 TEST_F(EquipmentTest, IsAddedUpAtJoiningAndWhenTheServerAsksAndReplaysWithoutInventory) {
   std::string stats;
   for (const char* name : {"attack_power", "b", "c", "d", "e", "f", "g"})
