@@ -16,10 +16,10 @@ template <typename Request>
 struct Response;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-#define LK_METHOD(service, Name, role, repeat)  \
-  template <>                                   \
-  struct Response<service::v1::Name##Request> { \
-    using Type = service::v1::Name##Response;   \
+#define LK_METHOD(service, Name, role, scope, repeat) \
+  template <>                                         \
+  struct Response<service::v1::Name##Request> {       \
+    using Type = service::v1::Name##Response;         \
   };
 // NOLINTEND(bugprone-macro-parentheses)
 #include "common/api/methods.inc"

@@ -44,6 +44,8 @@ On the WebSocket at `/ws`, send `{"id": 1, "method": "…", "request": {"invento
 METHODS = Path("services/common/api/methods.inc")
 # How a method's comment must name its callers, for each role in that table.
 CALLERS = {"kPlayer": r"any key, or .*player.*", "kServer": r"any key\.", "kAdmin": r"an admin key\."}
+# "Any key" there means an admin's or a server's. This is added for the table's scope.
+STAFF = {"kReadOnly": "Also a support or a read-only key.", "kSupport": "Also a support key.", "kWhole": ""}
 REPEATS = {
     "kRead": "safe.",
     "kWithRequestId": "safe with the same `request_id`.",
@@ -102,12 +104,12 @@ def type_of(field: Json, message: Json) -> str:
     return f"list of {text}" if field["label"] == "LABEL_REPEATED" else text
 
 
-def rule_of(package: str, method: str) -> tuple[str, str]:
-    """The least role that may call the method, and what a repeat does."""
-    row = re.search(rf"LK_METHOD\({package.split('.')[1]}, {method}, (\w+), (\w+)\)", METHODS.read_text())
+def rule_of(package: str, method: str) -> tuple[str, str, str]:
+    """The least role and the least scope that may call the method, and what a repeat does."""
+    row = re.search(rf"LK_METHOD\({package.split('.')[1]}, {method}, (\w+), (\w+), (\w+)\)", METHODS.read_text())
     if not row:
         sys.exit(f"{method} is not in {METHODS}")
-    return row[1], row[2]
+    return row[1], row[2], row[3]
 
 
 class Service:
@@ -141,9 +143,10 @@ class Service:
             self.comment: str = notes[SERVICES, i]
             for j, method in enumerate(service["method"]):
                 comment, _, callers = notes[SERVICES, i, MEMBERS, j].partition("Callers:")
-                role, repeat = rule_of(self.package, method["name"])
+                role, scope, repeat = rule_of(self.package, method["name"])
                 if not re.fullmatch(CALLERS[role], " ".join(callers.split())):
                     sys.exit(f'the comment of {method["name"]} must end in "Callers: {CALLERS[role]}", as {METHODS} says')
+                callers = f"{callers.strip()} {STAFF[scope]}".strip()
                 self.calls.append(Call(method["name"], comment, callers, repeat, method.get("serverStreaming", False)))
 
 

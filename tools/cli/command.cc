@@ -117,6 +117,9 @@ void AddAccessOptions(CLI::App& command, AccessOptions& options) {
   auth::KeySources& keys = options.keys;
   AddSecret(command, keys.admin_keys, "Keys that may do everything, separated by commas or lines");
   AddSecret(command, keys.server_keys, "Keys of game servers, likewise");
+  AddSecret(command, keys.support_keys,
+            "Keys of support staff, who may read, grant, remove, freeze and revert");
+  AddSecret(command, keys.read_only_keys, "Keys that may only read");
   AddSecret(command, keys.player_secrets, "What players' HS256 tokens are signed with; one a line");
   command
       .add_option("--player-public-keys-file", keys.player_public_keys_file,

@@ -6,8 +6,8 @@ namespace lairkeep::api {
 
 std::optional<MethodRule> RuleOf(absl::string_view request_type) {
   static const auto& rules = *new absl::flat_hash_map<absl::string_view, MethodRule>{
-#define LK_METHOD(service, Name, role, repeat) \
-  {"lairkeep." #service ".v1." #Name "Request", {auth::Role::role, Repeat::repeat}},
+#define LK_METHOD(service, Name, role, scope, repeat) \
+  {"lairkeep." #service ".v1." #Name "Request", {auth::Role::role, auth::Scope::scope, Repeat::repeat}},
 #include "common/api/methods.inc"
 #undef LK_METHOD
   };

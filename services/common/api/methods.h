@@ -17,7 +17,13 @@ enum class Repeat {
 };
 
 struct MethodRule {
+  // A key with a narrower scope goes by that alone.
+  bool Allows(const auth::Caller& caller) const {
+    return caller.scope == auth::Scope::kWhole ? caller.role >= least_role : caller.scope >= least_scope;
+  }
+
   auth::Role least_role;
+  auth::Scope least_scope;
   Repeat repeat;
 };
 

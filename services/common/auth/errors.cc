@@ -23,11 +23,19 @@ absl::Status TokenExpired(absl::Time at) {
 
 absl::Status SigningKeyUnknown() {
   return Error(Code::kUnavailable, "SIGNING_KEY_UNKNOWN",
-               "the token is signed by a key that this service has not yet fetched; call again");
+               "the token is signed by a key that this service could not yet fetch; call again");
 }
 
-absl::Status NotAllowed(absl::string_view method, Role role) {
-  const char* who = role == Role::kPlayer ? "a player" : role == Role::kServer ? "a server key" : "this key";
+bool IsSigningKeyUnknown(const absl::Status& status) {
+  return absl::IsUnavailable(status) && TokenOf(status) == "SIGNING_KEY_UNKNOWN";
+}
+
+absl::Status NotAllowed(absl::string_view method, const Caller& caller) {
+  const char* who = caller.role == Role::kPlayer   ? "a player"
+                    : caller.role == Role::kServer ? "a server key"
+                                                   : "this key";
+  if (caller.scope != Scope::kWhole)
+    who = caller.scope == Scope::kSupport ? "a support key" : "a read-only key";
   return Error(Code::kPermissionDenied, "NOT_ALLOWED", who, " may not call ", method);
 }
 

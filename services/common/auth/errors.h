@@ -13,7 +13,8 @@ absl::Status CredentialMissing();
 absl::Status InvalidCredential(absl::string_view problem);
 absl::Status TokenExpired(absl::Time at);
 absl::Status SigningKeyUnknown();
-absl::Status NotAllowed(absl::string_view method, Role role);
+bool IsSigningKeyUnknown(const absl::Status& status);
+absl::Status NotAllowed(absl::string_view method, const Caller& caller);
 absl::Status WrongRealm(absl::string_view of_token, absl::string_view of_request);
 // RateLimited(50, "calls a second")
 absl::Status RateLimited(uint64_t limit, absl::string_view what);

@@ -32,7 +32,9 @@ void JwksFetcher::FetchIfDue() {
   const absl::Time now = SteadyNow();
   if (now < next_regular_ && !(wanted_ && now >= next_early_)) return;
   const bool early = wanted_.exchange(false);
+  waiters_.OnFetchBegun();
   const absl::Status status = Locate(Fetch(), "--player-jwks");
+  waiters_.OnFetchEnded();
   const absl::Time done = SteadyNow();
   if (early) next_early_ = done + kJwksRetry;
   next_regular_ = done + (status.ok() ? source_.refresh : std::min(source_.refresh, kJwksRetry));

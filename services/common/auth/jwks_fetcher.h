@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/auth/jwks_source.h"
+#include "common/auth/key_waiters.h"
 #include "common/auth/public_key.h"
 #include "common/base/periodic.h"
 
@@ -23,6 +24,8 @@ class JwksFetcher {
 
   // Asks for a fetch ahead of its time. Strangers can cause this, so such fetches are kJwksRetry apart.
   void FetchSoon();
+
+  KeyWaiters& waiters() { return waiters_; }
 
   // OK, or the first error since the last success, so that one outage is one error.
   absl::Status status();
@@ -44,6 +47,7 @@ class JwksFetcher {
   bool tried_ ABSL_GUARDED_BY(mutex_) = false;
   absl::Status status_ ABSL_GUARDED_BY(mutex_);
 
+  KeyWaiters waiters_;
   Periodic thread_;
 };
 

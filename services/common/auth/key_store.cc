@@ -28,6 +28,22 @@ absl::StatusOr<Caller> KeyStore::Identify(absl::string_view authorization, absl:
   return SigningKeyUnknown();
 }
 
+// It asks again, since the fetch that Identify() asked for may have begun already.
+bool KeyStore::AwaitKeys(std::string authorization, std::function<void()> then) {
+  auto is_known = [this, authorization = std::move(authorization)] {
+    const absl::Time now = absl::Now();
+    return !IssuedByUnknownKey(CredentialIn(authorization).value_or(""), current().keyring->keys().players,
+                               now);
+  };
+  if (!fetcher_->waiters().Add(std::move(is_known), std::move(then))) return false;
+  fetcher_->FetchSoon();
+  return true;
+}
+
+void KeyStore::StopWaiting() {
+  if (fetcher_ != nullptr) fetcher_->waiters().Close();
+}
+
 absl::Status KeyStore::Reload() {
   LK_ASSIGN_OR_RETURN(Keys keys, Keys::Read(sources_));
   {

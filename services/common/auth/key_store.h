@@ -18,6 +18,11 @@ class KeyStore {
   // As Keyring::Identify(), except that a token whose key may yet be fetched is told to call again.
   absl::StatusOr<Caller> Identify(absl::string_view authorization, absl::Time now);
 
+  // For a credential that has just been told so: see KeyWaiters::Add().
+  bool AwaitKeys(std::string authorization, std::function<void()> then);
+  // Releases those who wait, and lets no more.
+  void StopWaiting();
+
   // Reads the files again. An error is of the files or of the address, whose keys then stay as they were.
   absl::Status Reload();
 

@@ -33,21 +33,53 @@ absl::StatusOr<std::vector<std::string>> ReadList(const Secret& secret, absl::st
   return entries;
 }
 
-// A line with spaces is refused, not split: it may be a remark, whose words must not become keys.
-absl::StatusOr<std::vector<std::string>> ReadKeys(const Secret& secret) {
-  LK_ASSIGN_OR_RETURN(std::vector<std::string> keys, ReadList(secret, ",\r\n", kMinKeyBytes));
-  for (const std::string& key : keys) {
-    if (!std::ranges::all_of(key, absl::ascii_isgraph))
-      return absl::InvalidArgumentError(secret.flag + ": a key must be printable ASCII without spaces");
+bool IsKeyName(absl::string_view name) {
+  return !name.empty() && name.size() <= kMaxKeyNameBytes && std::ranges::all_of(name, [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains(".-_@", c);
+  });
+}
+
+// An entry is "KEY" or "NAME = KEY". Any other with spaces is refused, not split: it may be a remark, whose
+// words must not become keys. A key may itself hold "=", so only a space tells that there is a name.
+absl::StatusOr<Key> ParseKey(absl::string_view entry) {
+  Key key;
+  if (!std::ranges::all_of(entry, absl::ascii_isgraph) && absl::StrContains(entry, '=')) {
+    const std::pair<absl::string_view, absl::string_view> parts =
+        absl::StrSplit(entry, absl::MaxSplits('=', 1));
+    key.name = std::string(absl::StripAsciiWhitespace(parts.first));
+    entry = absl::StripAsciiWhitespace(parts.second);
+    if (!IsKeyName(key.name))
+      return absl::InvalidArgumentError(absl::StrCat("in \"NAME = KEY\", a name must have 1 to ",
+                                                     kMaxKeyNameBytes, " letters, digits or . - _ @"));
+    if (entry.size() < kMinKeyBytes)
+      return absl::InvalidArgumentError(
+          absl::StrCat("in \"NAME = KEY\", a key must have at least ", kMinKeyBytes, " bytes"));
   }
-  return keys;
+  if (!std::ranges::all_of(entry, absl::ascii_isgraph))
+    return absl::InvalidArgumentError(
+        "a key must be printable ASCII without spaces; to name one, write \"NAME = KEY\"");
+  key.secret = std::string(entry);
+  return key;
+}
+
+absl::Status AddKeys(const Secret& secret, Role role, Scope scope, std::vector<Key>& keys) {
+  LK_ASSIGN_OR_RETURN(const std::vector<std::string> entries, ReadList(secret, ",\r\n", kMinKeyBytes));
+  for (const std::string& entry : entries) {
+    absl::StatusOr<Key> key = ParseKey(entry);
+    if (!key.ok()) return absl::InvalidArgumentError(absl::StrCat(secret.flag, ": ", key.status().message()));
+    // It would have the other's rights, and not those that it was meant to have.
+    if (scope != Scope::kWhole && std::ranges::count(keys, key->secret, &Key::secret) > 0)
+      return absl::InvalidArgumentError(secret.flag +
+                                        ": one of its keys is listed twice, or is also of another kind");
+    keys.push_back({std::move(key->secret), role, scope, std::move(key->name)});
+  }
+  return absl::OkStatus();
 }
 
 // Its time tells nothing of a key but the length.
-bool Holds(const std::vector<std::string>& keys, absl::string_view credential) {
-  return std::ranges::any_of(keys, [&](const std::string& key) {
-    return key.size() == credential.size() && CRYPTO_memcmp(key.data(), credential.data(), key.size()) == 0;
-  });
+bool Matches(const Key& key, absl::string_view credential) {
+  return key.secret.size() == credential.size() &&
+         CRYPTO_memcmp(key.secret.data(), credential.data(), credential.size()) == 0;
 }
 
 using PublicKeys = absl::StatusOr<std::vector<PublicKey>>;
@@ -77,9 +109,11 @@ absl::Status CheckPlayerFlags(const KeySources& sources) {
 
 absl::StatusOr<Keys> Keys::Read(const KeySources& sources) {
   Keys keys{.players = {.claims = sources.player_claims}};
-  LK_ASSIGN_OR_RETURN(keys.admin, ReadKeys(sources.admin_keys));
-  LK_ASSIGN_OR_RETURN(keys.server, ReadKeys(sources.server_keys));
-  if (!sources.own_key.empty()) keys.server.push_back(sources.own_key);
+  LK_RETURN_IF_ERROR(AddKeys(sources.admin_keys, Role::kAdmin, Scope::kWhole, keys.keys));
+  LK_RETURN_IF_ERROR(AddKeys(sources.server_keys, Role::kServer, Scope::kWhole, keys.keys));
+  LK_RETURN_IF_ERROR(AddKeys(sources.support_keys, Role::kServer, Scope::kSupport, keys.keys));
+  LK_RETURN_IF_ERROR(AddKeys(sources.read_only_keys, Role::kServer, Scope::kReadOnly, keys.keys));
+  if (!sources.own_key.empty()) keys.keys.push_back({sources.own_key});
   LK_ASSIGN_OR_RETURN(keys.players.secrets, ReadList(sources.player_secrets, "\r\n", kMinPlayerSecretBytes));
   for (const std::string& secret : keys.players.secrets) {
     // Its lines are public, and anyone could sign with them.
@@ -106,8 +140,9 @@ absl::StatusOr<absl::string_view> CredentialIn(absl::string_view authorization) 
 
 absl::StatusOr<Caller> Keyring::Identify(absl::string_view authorization, absl::Time now) const {
   LK_ASSIGN_OR_RETURN(const absl::string_view credential, CredentialIn(authorization));
-  if (Holds(keys_.admin, credential)) return Caller{.role = Role::kAdmin};
-  if (Holds(keys_.server, credential)) return Caller{.role = Role::kServer};
+  for (const Key& key : keys_.keys) {
+    if (Matches(key, credential)) return Caller{.role = key.role, .scope = key.scope, .key_name = key.name};
+  }
   LK_ASSIGN_OR_RETURN(Caller player, PlayerOf(credential, now));
   if (now >= player.expires) return TokenExpired(player.expires);
   return player;

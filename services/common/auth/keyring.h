@@ -14,12 +14,14 @@ namespace lairkeep::auth {
 // Where a service's keys come from. Each may hold several, all valid at once.
 struct KeySources {
   bool any() const {
-    return admin_keys.given() || server_keys.given() || player_secrets.given() ||
-           !player_public_keys_file.empty() || player_jwks.given();
+    return admin_keys.given() || server_keys.given() || support_keys.given() || read_only_keys.given() ||
+           player_secrets.given() || !player_public_keys_file.empty() || player_jwks.given();
   }
 
   Secret admin_keys{"--admin-keys"};
   Secret server_keys{"--server-keys"};
+  Secret support_keys{"--support-keys"};
+  Secret read_only_keys{"--read-only-keys"};
   Secret player_secrets{"--player-secret"};
   std::string player_public_keys_file;
   JwksSource player_jwks;
@@ -28,13 +30,22 @@ struct KeySources {
   std::string own_key;
 };
 
+struct Key {
+  bool operator==(const Key&) const = default;
+
+  std::string secret;
+  Role role = Role::kServer;
+  Scope scope = Scope::kWhole;
+  std::string name;
+};
+
 // The sources' keys at one moment. Read() uses no network, so it leaves out those of an address.
 struct Keys {
   static absl::StatusOr<Keys> Read(const KeySources& sources);
   bool operator==(const Keys&) const = default;
 
-  std::vector<std::string> admin;
-  std::vector<std::string> server;
+  // The first that matches counts.
+  std::vector<Key> keys;
   TokenKeys players;
 };
 

@@ -11,6 +11,7 @@ inline constexpr size_t kMinKeyBytes = 16;
 inline constexpr size_t kMinPlayerSecretBytes = 32;  // RFC 7518 asks for the hash's size.
 inline constexpr int kMinRsaBits = 2'048;
 inline constexpr size_t kMaxKeys = 64;  // Of each kind.
+inline constexpr size_t kMaxKeyNameBytes = 64;
 inline constexpr size_t kMaxSecretFileBytes = 1 << 20;
 inline constexpr size_t kMaxCredentialBytes = 4 << 10;
 
@@ -24,6 +25,10 @@ inline constexpr absl::Duration kJwksTimeout = absl::Seconds(10);
 inline constexpr absl::Duration kJwksStartWait = absl::Seconds(3);
 // The pause after a fetch that failed, and between fetches that tokens ask for.
 inline constexpr absl::Duration kJwksRetry = absl::Seconds(5);
+
+// Calls and sockets that wait for such a fetch, and for how long.
+inline constexpr size_t kMaxAwaitingKeys = 2'000;
+inline constexpr absl::Duration kKeysWait = absl::Seconds(8);
 
 inline constexpr size_t kMaxPlayerCalls = 16;  // In progress, until their replies have been read.
 inline constexpr size_t kMaxPlayerRequestBytes = 4 << 10;

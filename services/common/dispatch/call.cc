@@ -60,6 +60,7 @@ void ServerCall::LogOutcome(const absl::Status& status, absl::string_view of_req
        {"realm", realm},
        {"request_id", of_request_id.substr(0, kMaxIdBytes)},
        {"caller", caller.Name()},
+       {"key_name", caller.key_name},
        {"peer", transport->Peer()},
        {"ms", absl::StrFormat("%.1f", absl::ToDoubleMilliseconds(SteadyNow() - started))}});
 }

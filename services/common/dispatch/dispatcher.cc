@@ -1,6 +1,8 @@
 #include "common/dispatch/dispatcher.h"
 
+#include "common/auth/limits.h"
 #include "common/base/status.h"
+#include "common/channel/endpoint.h"
 
 namespace lairkeep {
 namespace {
@@ -20,12 +22,12 @@ class PlayerCall final : public CallObserver {
   const auth::Caller player_;
 };
 
-// A refused call is not read, but for two kinds. A stream's closing message says where to resume. A write
-// whose token ran out between two attempts, or is new to this replica, must be told if its outcome is
-// unknown.
+// A refused call is not read, but for three kinds. A stream's closing message says where to resume. A write
+// whose token ran out between two attempts must be told if its outcome is unknown. A token's key may yet be
+// fetched.
 bool IsReadThoughRefused(const ServerCall& call, const absl::Status& refusal) {
-  const bool was_good = TokenOf(refusal) == "TOKEN_EXPIRED" || TokenOf(refusal) == "SIGNING_KEY_UNKNOWN";
-  return call.method->streams() || (was_good && call.IsAutomaticRetry());
+  return call.method->streams() || (TokenOf(refusal) == "TOKEN_EXPIRED" && call.IsAutomaticRetry()) ||
+         auth::IsSigningKeyUnknown(refusal);
 }
 
 }  // namespace
@@ -56,8 +58,14 @@ Dispatcher::PendingCall Dispatcher::Begin(Route& route, std::unique_ptr<Transpor
   return {&route, std::move(call), std::move(status), wants_request, patience};
 }
 
+bool Dispatcher::AwaitKeys(const PendingCall& pending, size_t request_bytes, std::function<void()> then) {
+  return request_bytes <= auth::kMaxPlayerRequestBytes &&
+         gate_.AwaitKeys(std::string(pending.call->Header(kAuthorization)), std::move(then));
+}
+
 void Dispatcher::Dispatch(const PendingCall& pending, const absl::Status& read, RequestBytes& bytes) {
-  absl::Status status = gate_.Admit(pending.status.ok() ? read : pending.status, bytes, *pending.call);
+  const bool may_pass = pending.status.ok() || pending.lacks_key();
+  absl::Status status = gate_.Admit(may_pass && !read.ok() ? read : pending.status, bytes, *pending.call);
   if (status.ok()) pending.call->transport->OnAdmitted(*pending.call);
   pending.route->serve(pending.call, std::move(status));
 }

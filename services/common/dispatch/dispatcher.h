@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "common/auth/errors.h"
 #include "common/dispatch/request_limits.h"
 #include "common/dispatch/stream.h"
 
@@ -33,6 +34,8 @@ class Dispatcher {
 
   // A call that has been judged by its headers.
   struct PendingCall {
+    bool lacks_key() const { return auth::IsSigningKeyUnknown(status); }
+
     Route* route;
     std::shared_ptr<ServerCall> call;
     absl::Status status;
@@ -76,6 +79,9 @@ class Dispatcher {
 
   // Every call that is begun must be dispatched.
   PendingCall Begin(Route& route, std::unique_ptr<Transport> transport);
+  // For a call that lacks_key(), once its request has been read: whether to put Dispatch() off until `then`
+  // runs, on another thread.
+  bool AwaitKeys(const PendingCall& pending, size_t request_bytes, std::function<void()> then);
   // `read` says how reading the request went. If it failed or was not wanted, `bytes` is empty.
   void Dispatch(const PendingCall& pending, const absl::Status& read, RequestBytes& bytes);
 

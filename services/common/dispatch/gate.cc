@@ -65,8 +65,8 @@ absl::StatusOr<auth::Caller> Gate::Identify(absl::string_view authorization) {
 
 absl::Status Gate::CheckCaller(ServerCall& call) {
   LK_ASSIGN_OR_RETURN(call.caller, Identify(call.Header(kAuthorization)));
-  return call.method->Allows(call.caller.role) ? absl::OkStatus()
-                                               : auth::NotAllowed(call.method->name(), call.caller.role);
+  return call.method->Allows(call.caller) ? absl::OkStatus()
+                                          : auth::NotAllowed(call.method->name(), call.caller);
 }
 
 absl::Status Gate::Authorize(ServerCall& call) {
@@ -90,7 +90,8 @@ absl::Duration Gate::PatienceWith(absl::string_view authorization) {
 absl::Status Gate::Admit(absl::Status status, RequestBytes& bytes, ServerCall& call) {
   const absl::Time now = SteadyNow();
   // Or a call that was begun and held back would outlive its credential.
-  if (status.ok() && now - call.started > kPromptRequest) status = CheckCaller(call);
+  const bool was_held = status.ok() && now - call.started > kPromptRequest;
+  if (was_held || auth::IsSigningKeyUnknown(status)) status = CheckCaller(call);
   const bool player = call.caller.role == auth::Role::kPlayer;
   const size_t size = bytes.size();
   if (status.ok() && player) status = rates_.Take(PlayerKey(call.caller), size, now);
@@ -110,6 +111,8 @@ absl::Status Gate::Admit(absl::Status status, RequestBytes& bytes, ServerCall& c
   const std::string& realm = call.method->RealmOf(*call.request);
   LK_RETURN_IF_ERROR(CheckOptionalId("realm", realm));
   call.realm = RealmOrDefault(realm);
+  if (call.caller.scope == auth::Scope::kSupport && call.method->LacksReason(*call.request))
+    return InvalidField("reason", "is required with a support key");
   return player && call.realm != call.caller.realm ? auth::WrongRealm(call.caller.realm, call.realm)
                                                    : absl::OkStatus();
 }
@@ -150,8 +153,8 @@ void Gate::RenewStream(const Transport& transport, const std::string& authorizat
   const auto found = streams_.find(&transport);
   if (!checks_callers_ || !caller.ok() || found == streams_.end()) return;
   OpenStream& stream = found->second;
-  if (caller->role != stream.caller.role || PlayerKey(*caller) != PlayerKey(stream.caller) ||
-      caller->account_id != stream.caller.account_id)
+  if (caller->role != stream.caller.role || caller->scope != stream.caller.scope ||
+      PlayerKey(*caller) != PlayerKey(stream.caller) || caller->account_id != stream.caller.account_id)
     return;
   stream.authorization = authorization;
   stream.caller = *caller;

@@ -22,6 +22,14 @@ class Gate {
   bool checks_callers() const { return checks_callers_; }
   absl::StatusOr<auth::Caller> Identify(absl::string_view authorization);
 
+  // For a credential that has just got SigningKeyUnknown(). If it gives true, `then` runs once, on another
+  // thread, when the credential is worth judging again.
+  bool AwaitKeys(std::string authorization, std::function<void()> then) {
+    return keys_.AwaitKeys(std::move(authorization), std::move(then));
+  }
+  // Before the transports stop.
+  void StopWaiting() { keys_.StopWaiting(); }
+
   // Judges a call that has its transport and method by its headers, and gives it an empty request.
   absl::Status Authorize(ServerCall& call);
   // Fills in the rest, and frees the bytes. `status` is how the call has fared so far. The request is left

@@ -2,6 +2,8 @@
 
 #include <google/protobuf/descriptor.h>
 
+#include "absl/strings/ascii.h"
+
 namespace lairkeep {
 namespace {
 
@@ -21,6 +23,7 @@ Method::Method(const google::protobuf::Message& request, const RequestLimits& li
       realm_(request.GetDescriptor()->FindFieldByName("realm")),
       request_id_(request.GetDescriptor()->FindFieldByName("request_id")),
       dry_run_(request.GetDescriptor()->FindFieldByName("dry_run")),
+      reason_(request.GetDescriptor()->FindFieldByName("reason")),
       rule_(api::RuleOf(type_->full_name())) {
   const google::protobuf::ServiceDescriptor& service = *request.GetDescriptor()->file()->service(0);
   for (int i = 0; i < service.method_count(); ++i) {
@@ -53,8 +56,17 @@ absl::string_view Method::RequestIdOf(const google::protobuf::Message& request) 
 bool Method::LacksRequestId(const google::protobuf::Message& request) const {
   // A batch has its ids in its transactions, which its handler looks at.
   const bool needs_one = request_id_ != nullptr && rule_ && rule_->repeat == api::Repeat::kWithRequestId;
-  if (!needs_one || !RequestIdOf(request).empty()) return false;
-  return dry_run_ == nullptr || !request.GetReflection()->GetBool(request, dry_run_);
+  return needs_one && RequestIdOf(request).empty() && !IsDryRun(request);
+}
+
+bool Method::LacksReason(const google::protobuf::Message& request) const {
+  return reason_ != nullptr && !IsDryRun(request) &&
+         absl::StripAsciiWhitespace(request.GetReflection()->GetStringReference(request, reason_, nullptr))
+             .empty();
+}
+
+bool Method::IsDryRun(const google::protobuf::Message& request) const {
+  return dry_run_ != nullptr && request.GetReflection()->GetBool(request, dry_run_);
 }
 
 bool Method::MayBeAppliedAgain(const google::protobuf::Message& request) const {

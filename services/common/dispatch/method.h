@@ -41,13 +41,16 @@ class Method {
   bool streams() const { return seconds_ == nullptr; }
   const std::string& service() const { return labels_.at("grpc_service"); }
   const std::string& name() const { return labels_.at("grpc_method"); }
-  bool Allows(auth::Role role) const { return rule_ && role >= rule_->least_role; }
+  bool Allows(const auth::Caller& caller) const { return rule_ && rule_->Allows(caller); }
+  // Whether it is a write that could say why it is made, and does not.
+  bool LacksReason(const google::protobuf::Message& request) const;
 
   void Count(absl::StatusCode code, absl::Duration took);
 
  private:
   static constexpr size_t kCodes = 17;
 
+  bool IsDryRun(const google::protobuf::Message& request) const;
   metrics::Counter& CounterOf(absl::StatusCode code);
 
   const google::protobuf::Message& request_;
@@ -56,6 +59,7 @@ class Method {
   const google::protobuf::FieldDescriptor* const realm_;
   const google::protobuf::FieldDescriptor* const request_id_;
   const google::protobuf::FieldDescriptor* const dry_run_;
+  const google::protobuf::FieldDescriptor* const reason_;
   const std::optional<api::MethodRule> rule_;
   std::string path_;
   metrics::Labels labels_;

@@ -1,6 +1,7 @@
 #include "common/grpc/api_service.h"
 
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "common/grpc/convert.h"
@@ -94,6 +95,8 @@ void ApiService::Serve(Dispatcher::Route& route, const Arrival& arrival) {
   Dispatcher::PendingCall pending = dispatcher_.Begin(route, std::move(owned));
   const bool wants_request = pending.wants_request;
   const absl::Duration patience = pending.patience;
+  const std::optional<Dispatcher::PendingCall> keyless =
+      pending.lacks_key() ? std::optional(pending) : std::nullopt;
   auto answer = [this, transport, pending = std::move(pending)](const Arrival& same, const absl::Status& read,
                                                                 grpc_byte_buffer* raw) {
     Answer<typename Call::Handler>(same, raw,
@@ -105,7 +108,14 @@ void ApiService::Serve(Dispatcher::Route& route, const Arrival& arrival) {
                                    });
   };
   if (!wants_request) return answer(arrival, absl::OkStatus(), nullptr);
-  ReadRequest(arrival, timer_, patience, std::move(answer));
+  if (!keyless) return ReadRequest(arrival, timer_, patience, std::move(answer));
+  ReadRequest(arrival, timer_, patience,
+              [this, answer, keyless = *keyless](const Arrival& same, const absl::Status& read,
+                                                 grpc_byte_buffer* raw) {
+                const auto go_on = [answer, same, read, raw] { answer(same, read, raw); };
+                if (!read.ok() || !dispatcher_.AwaitKeys(keyless, grpc_byte_buffer_length(raw), go_on))
+                  go_on();
+              });
 }
 
 ApiService::ApiService(Dispatcher& dispatcher, StallTimer& timer) : dispatcher_(dispatcher), timer_(timer) {

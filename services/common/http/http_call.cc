@@ -54,7 +54,7 @@ class HttpCall::Carrier final : public Transport {
 
 HttpCall::HttpCall(IoThread& thread, const UnaryCall& route, Request& request, const std::string& peer,
                    Hooks hooks)
-    : route_(route), request_(request), peer_(peer), hooks_(std::move(hooks)) {
+    : route_(route), request_(request), peer_(peer), hooks_(std::move(hooks)), context_(thread.context()) {
   pending_ = route.target->api->dispatcher->Begin(*route.target->route,
                                                   std::make_unique<Carrier>(*this, thread.context()));
   role_ = pending_->call->caller.role;
@@ -75,6 +75,16 @@ void HttpCall::Dispatch(const absl::Status& read) {
   } else if (route_.codec == Codec::kJson && !wire->empty()) {
     wire = json::ToWire(*wire, route_.target->route->method.request_type());
   }
+  if (pending_->lacks_key() && read.ok() && wire.ok()) {
+    const auto go_on = [this, context = context_, held = *wire] {
+      asio::post(*context, [this, held] { Serve(absl::OkStatus(), held); });
+    };
+    if (route_.target->api->dispatcher->AwaitKeys(*pending_, wire->size(), go_on)) return;
+  }
+  Serve(read, std::move(wire));
+}
+
+void HttpCall::Serve(const absl::Status& read, absl::StatusOr<std::string> wire) {
   BufferedRequest bytes(std::move(wire));
   route_.target->api->dispatcher->Dispatch(*std::exchange(pending_, std::nullopt), read, bytes);
 }

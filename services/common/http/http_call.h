@@ -15,7 +15,8 @@ namespace lairkeep::http {
 class HttpCall {
  public:
   struct Hooks {
-    // Inside Dispatch(): the request is about to be applied, and would be again if it came again.
+    // Inside Dispatch(), or after it: the request is about to be applied, and would be again if it came
+    // again.
     std::function<void()> on_unrepeatable;
     // Never inside Dispatch(). It may destroy the call.
     std::function<void(Response)> on_end;
@@ -39,10 +40,13 @@ class HttpCall {
  private:
   class Carrier;
 
+  void Serve(const absl::Status& read, absl::StatusOr<std::string> wire);
+
   const UnaryCall route_;
   Request& request_;
   const std::string& peer_;
   const Hooks hooks_;
+  const std::shared_ptr<asio::io_context> context_;
   std::optional<Dispatcher::PendingCall> pending_;
   auth::Role role_ = auth::Role::kNobody;
   CallObserver* observer_ = nullptr;

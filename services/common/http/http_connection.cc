@@ -129,7 +129,7 @@ class HttpConnection final : public Connection {
   // reply has come. A replica that died just after its commit would then have the write applied twice.
   void PreventResending() {
     const bool was_kept = served_ || !HeaderOf(request(), "origin").empty();
-    if (was_kept && TakesInterimReplies(request())) SendContinue();
+    if (was_kept && stage_ == Stage::kCall && TakesInterimReplies(request())) SendContinue();
   }
 
   void SendContinue() {

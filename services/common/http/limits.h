@@ -22,6 +22,8 @@ inline constexpr size_t kMaxCallsOnSocket = 10'000;
 inline constexpr size_t kMaxStraysEachSecond = 100;
 // A socket is not read while so many of its calls' last messages wait to be sent.
 inline constexpr size_t kMaxUnsentEnds = 256;
+// While the key of its credential is being fetched.
+inline constexpr size_t kMaxKeptMessages = 32;
 
 // For a connection's first headers, for later ones from their first byte, and for a socket's credential.
 inline constexpr absl::Duration kPatienceWithHeaders = absl::Seconds(5);

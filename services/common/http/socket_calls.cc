@@ -73,7 +73,14 @@ SocketCalls::SocketCalls(IoThread& thread, std::string peer, std::function<void(
   Identify().IgnoreError();
 }
 
+size_t SocketCalls::kept_bytes() const {
+  size_t bytes = 0;
+  for (const std::string& text : kept_) bytes += text.size();
+  return bytes;
+}
+
 void SocketCalls::Receive(absl::string_view text) {
+  if (awaits_keys()) return kept_.push_back(std::string(text));
   ++strays_;
   json::Envelope envelope;
   absl::Status status = json::ReadEnvelope(text, envelope);
@@ -102,7 +109,32 @@ void SocketCalls::SetCredential(const std::string& credential) {
   authorization_ = is_text ? "Bearer " + credential.substr(0, auth::kMaxCredentialBytes + 1) : "";
   absl::Status status = Identify();
   if (!is_text) status = auth::InvalidCredential("it must be printable ASCII");
-  if (!status.ok()) return Complain(status);
+  const auto go_on = [this, link = link_] { asio::post(*link->context, [this] { OnKeysFetched(); }); };
+  // Services that share a port each fetch their own keys.
+  for (const Api& api : port_.apis) {
+    Gate& gate = api.dispatcher->gate();
+    if (is_text && !lacked_key_ && auth::IsSigningKeyUnknown(gate.Identify(authorization_).status()) &&
+        gate.AwaitKeys(authorization_, go_on))
+      ++awaited_fetches_;
+  }
+  if (!awaits_keys()) Judge(status);
+}
+
+void SocketCalls::OnKeysFetched() {
+  if (--awaited_fetches_ > 0) return;
+  lacked_key_ = true;
+  Judge(Identify());
+  while (!kept_.empty() && !awaits_keys()) {
+    const std::string text = std::move(kept_.front());
+    kept_.pop_front();
+    Receive(text);
+  }
+  on_output_();
+}
+
+void SocketCalls::Judge(const absl::Status& credential) {
+  if (!credential.ok()) return Complain(credential);
+  lacked_key_ = false;
   for (const auto& [id, call] : calls_) {
     if (call.gate != nullptr) call.gate->RenewStream(*call.transport, authorization_);
   }
@@ -149,6 +181,7 @@ void SocketCalls::Cancel(OpenCall& call) {
 }
 
 void SocketCalls::CancelAll() {
+  kept_.clear();
   for (auto& [id, call] : calls_) Cancel(call);
 }
 

@@ -31,7 +31,11 @@ class SocketCalls {
   const std::string& Next();
   void Sent(bool ok);
 
-  bool empty() const { return calls_.empty() && output_.empty(); }
+  bool empty() const { return calls_.empty() && output_.empty() && kept_.empty() && !awaits_keys(); }
+  // While the key of its credential is being fetched, it keeps the messages that come.
+  bool awaits_keys() const { return awaited_fetches_ > 0; }
+  size_t kept_messages() const { return kept_.size(); }
+  size_t kept_bytes() const;
   size_t unsent_ends() const { return unsent_ends_; }
   size_t unsent_bytes() const { return unsent_bytes_; }
   // Of the latest credential.
@@ -73,6 +77,8 @@ class SocketCalls {
 
   void SetCredential(const std::string& credential);
   absl::Status Identify();
+  void Judge(const absl::Status& credential);
+  void OnKeysFetched();
   absl::Status Begin(const json::Envelope& envelope, absl::string_view text);
   void Cancel(OpenCall& call);
   void EndWith(int64_t id, const absl::Status& status, CallObserver* observer);
@@ -84,6 +90,10 @@ class SocketCalls {
   std::string authorization_;
   auth::Role role_ = auth::Role::kNobody;
   size_t strays_ = 0;
+  int awaited_fetches_ = 0;
+  // It has waited in vain, and does so no more until it has a valid credential.
+  bool lacked_key_ = false;
+  std::list<std::string> kept_;
   absl::Duration ping_interval_;
   absl::Status refusal_;
   absl::flat_hash_map<int64_t, OpenCall> calls_;

@@ -52,13 +52,15 @@ class WebSocket final : public Connection {
         writing_ = true;
         stream_.async_write(asio::buffer(calls_.Next()), Then(&WebSocket::OnWritten));
       }
-      if (!reading_ && !expelled_at_ && calls_.unsent_ends() < kMaxUnsentEnds) Read();
+      if (!reading_ && !expelled_at_ && calls_.unsent_ends() < kMaxUnsentEnds &&
+          calls_.kept_messages() < kMaxKeptMessages)
+        Read();
       if (farewell_ && calls_.empty()) {
         close_by_ = now() + kLinger;
         stream_.async_close(*farewell_, Then(&WebSocket::OnClosed));
       }
     }
-    Hold(text_.size() + calls_.unsent_bytes(), calls_.role() >= auth::Role::kServer);
+    Hold(text_.size() + calls_.kept_bytes() + calls_.unsent_bytes(), calls_.role() >= auth::Role::kServer);
     SetBusy(!calls_.empty());
   }
 
@@ -146,7 +148,7 @@ class WebSocket final : public Connection {
       checked_at_ = now();
       if (calls_.Recheck()) trusted_at_ = now();
     }
-    if (now() - trusted_at_ > kPatienceWithHeaders)
+    if (now() - trusted_at_ > kPatienceWithHeaders && !calls_.awaits_keys())
       return Expel(websocket::close_code::policy_error, SocketLacksCredential());
     const absl::Duration patience =
         Gate::PatienceWith({.role = std::max(calls_.role(), auth::Role::kPlayer)});

@@ -172,6 +172,7 @@ void Server::Drain() {
   probe_.reset();
   ReportHealth(false);
   absl::SleepFor(options_.drain_delay);
+  gate_->StopWaiting();
   service_->Drain();
 }
 

@@ -2,6 +2,8 @@
 // that the test makes.
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "common/auth/jwks_source.h"
@@ -12,6 +14,7 @@
 #include "tests/support/access.h"
 #include "tests/support/any_call.h"
 #include "tests/support/database.h"
+#include "tests/support/web_caller.h"
 
 namespace lairkeep::test {
 namespace {
@@ -34,9 +37,9 @@ class Logins : public testing::Test {
 
   void Serve(std::vector<std::string> flags, const std::vector<std::string>& environment = {}) {
     service.reset();
-    flags.insert(flags.begin(),
-                 {"lairkeep", "serve", "inventory", database, "--listen=127.0.0.1:0", "--metrics-listen",
-                  metrics, "--server-keys", kServerKey, "--player-realm=eu", "--player-rate=100000"});
+    flags.insert(flags.begin(), {"lairkeep", "serve", "inventory", database, "--listen=127.0.0.1:0",
+                                 "--metrics-listen", metrics, "--http-listen", http, "--server-keys",
+                                 kServerKey, "--player-realm=eu", "--player-rate=100000"});
     service = std::make_unique<Program>(flags, environment);
     const std::string ready = service->AwaitLine("ready: ");
     address = std::string(absl::StripAsciiWhitespace(ready.substr(ready.rfind(' '))));
@@ -66,6 +69,7 @@ class Logins : public testing::Test {
   const int port = FreePort();
   const std::string jwks = absl::StrCat("--player-jwks=http://127.0.0.1:", port, "/jwks?key=hush");
   const std::string metrics = absl::StrCat("127.0.0.1:", FreePort());
+  const std::string http = absl::StrCat("127.0.0.1:", FreePort());
   const int64_t now = absl::ToUnixSeconds(absl::Now());
   const json ann = Timed({{"sub", "ann"}, {"iss", "login"}, {"aud", "lair"}});
   std::unique_ptr<Program> service;
@@ -199,7 +203,7 @@ TEST_F(Logins, KeysAreRotatedAndThenTakenDownWithNoGoodCallRefused) {
   EXPECT_EQ(Occurrences(service->Output(), "hush"), 0);
 }
 
-TEST_F(Logins, AKeyThatSignsAsSoonAsItIsPublishedIsFetchedEarly) {
+TEST_F(Logins, AKeyThatSignsAsSoonAsItIsPublishedIsWaitedForOnEveryTransport) {
   const SigningKey old("old", "ES256"), fresh("fresh", "ES256");
   Must(WriteFile(folder / "jwks", JwksOf({old.Jwk()})));
   const auto provider = ServeKeys(folder, port);
@@ -209,11 +213,31 @@ TEST_F(Logins, AKeyThatSignsAsSoonAsItIsPublishedIsFetchedEarly) {
   EXPECT_EQ(AsAnn(fresh.Sign(Timed({{"sub", "ann"}, {"iss", "stranger"}}))), kRefused);
   Must(WriteFile(folder / "jwks", JwksOf({old.Jwk(), fresh.Jwk()})));
   const absl::Time start = SteadyNow();
-  EXPECT_EQ(AsAnn(token), kCallAgain);
-  std::string verdict;
-  ASSERT_TRUE(Eventually([&] { return (verdict = AsAnn(token)) != kCallAgain; }));
-  EXPECT_EQ(verdict, "OK");
-  for (int i = 0; i < 50; ++i) EXPECT_EQ(AsAnn(unknown), kCallAgain);
+  EXPECT_EQ(AsAnn(token), "OK");
+
+  // That fetch was an early one, so all of these wait for the same next one.
+  const SigningKey third("third", "ES256");
+  Must(WriteFile(folder / "jwks", JwksOf({fresh.Jwk(), third.Jwk()})));
+  const std::string method = "lairkeep.inventory.v1.InventoryService.ListInventories";
+  SocketCaller renewing(http, token);
+  renewing.Begin(1, "WatchOwner", R"({"realm": "eu"})");
+  renewing.HearOf("WATCH_KIND_SNAPSHOT");
+  renewing.SayCredential(third.Sign(ann));
+  renewing.Begin(2, "ListInventories", R"({"realm": "eu"})");
+  {
+    std::vector<std::jthread> callers;
+    for (const std::string& credential : {third.Sign(ann), unknown}) {
+      const char* verdict = credential == unknown ? kCallAgain : "OK";
+      callers.emplace_back([=, this] { EXPECT_EQ(AsAnn(credential), verdict); });
+      for (const Carrier carrier : {Carrier::kJson, Carrier::kBinary})
+        callers.emplace_back([=, this] {
+          EXPECT_EQ(Verdict(CallOver(carrier, http, credential, method, "realm: 'eu'")), verdict);
+        });
+    }
+    SocketCaller forger(http, unknown);
+    EXPECT_EQ(forger.HearEnd(), absl::StrCat("0 ", kCallAgain));
+  }
+  EXPECT_EQ(renewing.HearEnd(), "2 OK");
   const size_t fetches = Occurrences(provider->Output(), "GET");
   EXPECT_LE(fetches, 2 + (SteadyNow() - start) / auth::kJwksRetry);
 }
