@@ -34,7 +34,7 @@ MAY_INCLUDE = {
 # What these folders must not reach, even through other headers.
 NEVER_REACHES = {
     f"{INVENTORY_PURE} {COMBAT_PURE}": r"grpc|pqxx|libpq|^(thread|mutex|chrono|ctime|future)$|/clock\.h$",
-    "common/dispatch inventory/store inventory/feed inventory/rpc combat/store": r"^grpc|\.grpc\.pb\.h$",
+    "common/dispatch inventory/store inventory/feed inventory/live inventory/rpc combat/store": r"^grpc|\.grpc\.pb\.h$",
 }
 
 # Slow to parse. Files that reach the same ones of these share a precompiled header.

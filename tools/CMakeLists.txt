@@ -1,6 +1,6 @@
 lairkeep_library(tools_import import inventory_content inventory_grpc common_channel)
 lairkeep_library(tools_inspect inspect inventory_economy inventory_grpc common_channel common_text)
-lairkeep_library(tools_audit audit inventory_store)
+lairkeep_library(tools_audit audit inventory_live)
 lairkeep_library(tools_load load inventory_grpc combat_grpc common_channel common_grpc)
 
 lairkeep_library(balance_bots balance/bots combat_sim)

@@ -4,9 +4,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "common/postgres/migrations.h"
+#include "inventory/live/supply.h"
 #include "inventory/rules/changes.h"
 #include "inventory/rules/conservation.h"
 #include "inventory/rules/contents.h"
@@ -35,6 +37,10 @@ constexpr Statement kOtherEnds{R"sql(
   LEFT JOIN LATERAL (SELECT change FROM inventory.history
                      WHERE realm = $1::text AND inventory_id = t.id AND version = t.version LIMIT 1) h ON true
   ORDER BY t.n)sql"};
+constexpr Statement kNextCountedRealm{
+    "SELECT realm FROM inventory.realms LEFT JOIN inventory.feeds USING (realm) WHERE realm > $1::text AND "
+    "opened IS NOT false"
+    " ORDER BY realm LIMIT 1"};
 constexpr Statement kStandIns{"SELECT owner_id, stand_in FROM inventory.erasures WHERE realm = $1::text"};
 constexpr Statement kOrphanedHistory{R"sql(
   SELECT realm, inventory_id FROM (SELECT DISTINCT realm, inventory_id FROM inventory.history) h
@@ -67,6 +73,7 @@ class Auditor {
       Enter(row);
       Fault("it has a history, but its row is gone");
     }
+    LK_RETURN_IF_ERROR(CheckSupplies());
     return counts_;
   }
 
@@ -93,6 +100,21 @@ class Auditor {
       if (!row.Bool(7)) LK_RETURN_IF_ERROR(CheckInventory(row));
     }
     return absl::OkStatus();
+  }
+
+  absl::Status CheckSupplies() {
+    for (realm_.clear();;) {
+      LK_ASSIGN_OR_RETURN(const Rows next, connection_.Run(kNextCountedRealm, {realm_}));
+      if (next.empty()) return absl::OkStatus();
+      realm_ = next[0].Text(0);
+      LK_ASSIGN_OR_RETURN(const ItemSums uncounted, FindUncountedItems(connection_, realm_, /*stop=*/false));
+      for (const auto& [item, surplus] : uncounted) {
+        ++counts_.faults;
+        on_fault_(absl::StrFormat("realm %s: its inventories hold %d %s %s than its supply says",
+                                  Quoted(realm_), surplus > 0 ? surplus : -surplus,
+                                  surplus > 0 ? "more" : "fewer", Printable(item)));
+      }
+    }
   }
 
   absl::Status ReadStandIns(const std::string& realm) {

@@ -57,6 +57,7 @@ void FillGrant(const store::QueuedDelivery& queued, bags::Transaction& transacti
   if (queued.sent_without_key_at)
     transaction.set_first_sent_unix_ms(absl::ToUnixMillis(*queued.sent_without_key_at));
   transaction.set_reason(ReasonOf(delivery));
+  transaction.set_source(delivery.kind() == v1::DELIVERY_KIND_REFUND ? "fight" : "loot");
   for (const v1::LootItem& item : delivery.loot().items()) {
     bags::Operation& add = *transaction.add_operations();
     add.set_kind(bags::OPERATION_KIND_ADD);
@@ -302,6 +303,7 @@ void InventoryClient::Consume(const std::string& realm, const std::string& encou
   request.set_request_id(intent.request_id());
   if (repeat) request.set_first_sent_unix_ms(absl::ToUnixMillis(TimeOfOrderedId(intent.request_id())));
   request.set_reason("used in encounter " + encounter_id);
+  request.set_source("fight");
   request.set_omit_inventory(true);
   request.set_inventory_id(intent.inventory_id());
   request.set_expected_owner_id(intent.player_id());

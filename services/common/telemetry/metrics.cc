@@ -102,6 +102,13 @@ Gauge& QueuedWrites() {
   return metric;
 }
 
+Gauge& FeedLag() {
+  static auto& metric = Family<Gauge>("lairkeep_inventory_feed_lag_seconds",
+                                      "The age of the oldest commit that waited for its realm's feed.")
+                            .Add({});
+  return metric;
+}
+
 Gauge& Fights() {
   static auto& metric = Family<Gauge>("lairkeep_combat_fights", "Fights that this replica runs.").Add({});
   return metric;

@@ -35,6 +35,7 @@ Counter& HttpDrops(const std::string& cause);
 
 Histogram& BatchSize();
 Gauge& QueuedWrites();
+Gauge& FeedLag();
 
 Gauge& Fights();
 Gauge& MaxFights();

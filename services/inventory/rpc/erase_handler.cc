@@ -92,10 +92,7 @@ class Erasure : public std::enable_shared_from_this<Erasure> {
 
 absl::Status Handlers::EraseOwner(const CallPtr& call, const v1::EraseOwnerRequest& request,
                                   v1::EraseOwnerResponse& response) {
-  if (!request.account_id().empty() && !request.owner_id().empty())
-    return InvalidField("account_id", "has no meaning with an owner_id");
-  LK_RETURN_IF_ERROR(request.account_id().empty() ? CheckId("owner_id", request.owner_id())
-                                                  : CheckId("account_id", request.account_id()));
+  LK_RETURN_IF_ERROR(CheckOwnerOrAccount(request.owner_id(), request.account_id()));
   LK_RETURN_IF_ERROR(CheckRequestIdAndReason(request.request_id(), request.reason()));
   return parts_.admin.Submit([erasure = std::make_shared<Erasure>(call, request, response, parts_)](
                                  Connection& connection) { erasure->Start(connection); });

@@ -20,6 +20,7 @@ class Handlers final {
     postgres::Workers& readers;
     postgres::Workers& admin;
     postgres::Workers& movers;
+    postgres::Workers& searchers;
   };
 
   explicit Handlers(const Parts& parts) : parts_(parts) {}
@@ -29,6 +30,7 @@ class Handlers final {
     AddReads(dispatcher);
     AddEconomyReads(dispatcher);
     AddAdminCalls(dispatcher);
+    AddLiveCalls(dispatcher);
     AddWatch(dispatcher);
   }
 
@@ -76,6 +78,22 @@ class Handlers final {
                         v1::PutItemsResponse& response);
   absl::Status EraseOwner(const CallPtr& call, const v1::EraseOwnerRequest& request,
                           v1::EraseOwnerResponse& response);
+
+  void AddLiveCalls(Dispatcher& dispatcher);
+  absl::Status ListRealmChanges(const CallPtr& call, const v1::ListRealmChangesRequest& request,
+                                v1::ListRealmChangesResponse& response);
+  absl::Status SearchChanges(const CallPtr& call, const v1::SearchChangesRequest& request,
+                             v1::SearchChangesResponse& response);
+  absl::Status GetSupply(const CallPtr& call, const v1::GetSupplyRequest& request,
+                         v1::GetSupplyResponse& response);
+  absl::Status RevertChanges(const CallPtr& call, const v1::RevertChangesRequest& request,
+                             v1::RevertChangesResponse& response);
+  absl::Status FreezeOwner(const CallPtr& call, const v1::FreezeOwnerRequest& request,
+                           v1::FreezeOwnerResponse& response);
+  absl::Status ListOwners(const CallPtr& call, const v1::ListOwnersRequest& request,
+                          v1::ListOwnersResponse& response);
+  absl::Status GetCaller(const CallPtr& call, const v1::GetCallerRequest& request,
+                         v1::GetCallerResponse& response);
 
   void AddWatch(Dispatcher& dispatcher);
   absl::Status WatchInventory(const std::shared_ptr<Stream<v1::WatchInventoryResponse>>& stream,

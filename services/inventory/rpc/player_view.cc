@@ -9,6 +9,9 @@ namespace {
 // Its `caller` stays, so that the members of a guild see who took what.
 void HideFromPlayer(v1::Change& change) {
   change.clear_reason();
+  change.clear_key_name();
+  change.clear_source();
+  change.clear_reverts_position();
   change.clear_other_inventories();
   for (v1::Flow& flow : *change.mutable_flows()) flow.clear_other_inventory_id();
 }

@@ -2,6 +2,7 @@
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "inventory/live/search.h"
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/player_view.h"
 #include "inventory/rpc/replies.h"
@@ -85,10 +86,17 @@ absl::Status Handlers::ListRealms(const CallPtr& call, const v1::ListRealmsReque
 absl::Status Handlers::GetInstance(const CallPtr& call, const v1::GetInstanceRequest& request,
                                    v1::GetInstanceResponse& response) {
   LK_RETURN_IF_ERROR(CheckId("instance_id", request.instance_id()));
-  return FinishOnWorker(call, parts_.readers, [=, &request, &response](Connection& connection) {
-    const std::optional<Player> player = PlayerOf(call->caller);
-    return ReadInstance(connection, call->realm, request.instance_id(), OrNull(player), response);
-  });
+  const std::optional<Player> player = PlayerOf(call->caller);
+  if (player && request.with_trail()) return NotForPlayers("with_trail");
+  return FinishOnWorker(
+      call, request.with_trail() ? parts_.searchers : parts_.readers,
+      [=, &request, &response](Connection& connection) {
+        absl::Status place =
+            ReadInstance(connection, call->realm, request.instance_id(), OrNull(player), response);
+        if (!request.with_trail() || !(place.ok() || absl::IsNotFound(place))) return place;
+        LK_RETURN_IF_ERROR(AddTrail(connection, call->realm, request.instance_id(), response));
+        return response.trail().empty() ? place : absl::OkStatus();
+      });
 }
 
 absl::Status Handlers::GetOutcome(const CallPtr& call, const v1::GetOutcomeRequest& request,

@@ -1,12 +1,14 @@
 #include "inventory/rpc/requests.h"
 
 #include <algorithm>
+#include "common/auth/errors.h"
 #include "common/base/canonical.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
 #include "inventory/economy/economy.h"
 #include "inventory/economy/offers.h"
 #include "inventory/economy/purse.h"
+#include "inventory/rpc/player_view.h"
 #include "inventory/rules/errors.h"
 #include "inventory/rules/instants.h"
 #include "inventory/rules/limits.h"
@@ -21,6 +23,7 @@ namespace lairkeep::inventory {
 namespace {
 
 constexpr size_t kMaxOnceKeyBytes = 512;
+constexpr size_t kMaxSourceBytes = 64;
 constexpr int64_t kLeastUnixMillis = 100'000'000'000;  // In 1973.
 
 absl::Status TakeFences(const google::protobuf::Map<std::string, int64_t>& fences, bool ignore_unrelated,
@@ -57,9 +60,23 @@ WriteOr WriteOf(const Request& request, std::unique_ptr<Command> command) {
     LK_RETURN_IF_ERROR(CheckText("once_key", request.once_key(), kMaxOnceKeyBytes));
     write->once_key = request.once_key();
   }
+  if constexpr (requires { request.source(); }) {
+    LK_RETURN_IF_ERROR(FirstError({CheckText("source", request.source(), kMaxSourceBytes),
+                                   CheckOptionalId("source", request.source())}));
+    write->source = request.source();
+    write->has_own_source = !request.source().empty();
+  }
+  if constexpr (requires { request.override_freeze(); }) write->overrides_freeze = request.override_freeze();
+  if (write->overrides_freeze && request.reason().empty())
+    return InvalidField("reason", "is required with override_freeze");
   write->command = std::move(command);
   write->omit_inventories = true;
   if constexpr (requires { request.omit_inventory(); }) write->omit_inventories = request.omit_inventory();
+  return write;
+}
+
+WriteOr WithSource(std::string source, WriteOr write) {
+  if (write.ok()) (*write)->source = std::move(source);
   return write;
 }
 
@@ -116,6 +133,12 @@ absl::Status CheckRequestIdAndReason(const std::string& request_id, const std::s
   return CheckText("reason", reason, kMaxReasonBytes);
 }
 
+absl::Status CheckOwnerOrAccount(const std::string& owner_id, const std::string& account_id) {
+  if (!account_id.empty() && !owner_id.empty())
+    return InvalidField("account_id", "has no meaning with an owner_id");
+  return account_id.empty() ? CheckId("owner_id", owner_id) : CheckId("account_id", account_id);
+}
+
 WriteOr ToWrite(const v1::CreateInventoryRequest& request) {
   LK_RETURN_IF_ERROR(CheckCount("initial_items", request.initial_items_size(), kMaxInitialItems));
   // Before it is copied for each item.
@@ -166,7 +189,8 @@ WriteOr ToWrite(const v1::RunExchangeRequest& request) {
        CheckOptionalId("expected_owner_id", request.expected_owner_id())}));
   if (!request.judged_at().empty())
     LK_RETURN_IF_ERROR(ParseInstant("judged_at", request.judged_at()).status());
-  return WriteOf(request, std::make_unique<ExchangeCommand>(request));
+  return WithSource("exchange:" + request.exchange_id(),
+                    WriteOf(request, std::make_unique<ExchangeCommand>(request)));
 }
 
 WriteOr ToWrite(const v1::CreateOfferRequest& request) {
@@ -179,8 +203,9 @@ WriteOr ToWrite(const v1::CreateOfferRequest& request) {
 }
 
 WriteOr ToWrite(const v1::AcceptOfferRequest& request) {
-  return OnOffer(request, FirstError({CheckPurse(request.inventory_ids(), /*required=*/true),
-                                      CheckNothingIsLeft(request.overflow())}));
+  return WithSource(kTradeSource,
+                    OnOffer(request, FirstError({CheckPurse(request.inventory_ids(), /*required=*/true),
+                                                 CheckNothingIsLeft(request.overflow())})));
 }
 WriteOr ToWrite(const v1::CancelOfferRequest& request) {
   return OnOffer(request, CheckOptionalId("owner_id", request.owner_id()));
@@ -200,6 +225,7 @@ WriteOr ToWrite(const v1::OwnerRecord& record) {
   write->once_key = absl::StrCat("lairkeep/import/", record.inventories(0).inventory_id(), "/",
                                  StableHash(CanonicalBytes(core)));
   write->command = std::make_unique<ImportCommand>(std::move(core));
+  write->source = "import";
   write->omit_inventories = true;
   return write;
 }
@@ -207,10 +233,22 @@ WriteOr ToWrite(const v1::OwnerRecord& record) {
 WriteOr ToWrite(const v1::MoveOwnerRequest& request) {
   LK_RETURN_IF_ERROR(
       FirstError({CheckId("owner_id", request.owner_id()), CheckId("to_realm", request.to_realm())}));
-  return WriteOf(request, nullptr);
+  return WithSource("move", WriteOf(request, nullptr));
 }
 
-absl::Status CheckFitForPlayer(const Write& write) {
+void Address(const ServerCall& call, Write& write) {
+  write.realm = call.realm;
+  write.caller = call.caller.Name();
+  write.key_name = call.caller.key_name;
+  write.player = PlayerOf(call.caller);
+  write.deadline = call.deadline;
+}
+
+absl::Status CheckFitFor(const auth::Caller& caller, const Write& write) {
+  if (write.overrides_freeze && !caller.IsStaff())
+    return auth::NotAllowed("this with override_freeze", caller);
+  if (caller.role != auth::Role::kPlayer) return absl::OkStatus();
+  if (write.has_own_source) return NotForPlayers("source");
   if (!write.once_key.empty()) return NotForPlayers("once_key");
   return write.fences.empty() ? absl::OkStatus() : NotForPlayers("fences");
 }

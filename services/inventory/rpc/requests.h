@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "common/dispatch/call.h"
 #include "inventory/store/write.h"
 
 namespace lairkeep::inventory {
@@ -13,6 +14,9 @@ namespace lairkeep::inventory {
 using WriteOr = absl::StatusOr<std::unique_ptr<Write>>;
 
 absl::Status CheckRequestIdAndReason(const std::string& request_id, const std::string& reason);
+
+// Exactly one of them.
+absl::Status CheckOwnerOrAccount(const std::string& owner_id, const std::string& account_id);
 
 WriteOr ToWrite(const v1::CreateInventoryRequest& request);
 WriteOr ToWrite(const v1::PickUpItemRequest& request);
@@ -34,7 +38,10 @@ WriteOr ToWrite(const v1::OwnerRecord& record);
 // Without its command.
 WriteOr ToWrite(const v1::MoveOwnerRequest& request);
 
-// An error if the request has something that only a game server may send.
-absl::Status CheckFitForPlayer(const Write& write);
+// An error if the request has something that this caller may not send.
+absl::Status CheckFitFor(const auth::Caller& caller, const Write& write);
+
+// Fills in its realm, its caller and its deadline.
+void Address(const ServerCall& call, Write& write);
 
 }  // namespace lairkeep::inventory

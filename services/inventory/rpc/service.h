@@ -18,6 +18,8 @@ struct InventoryOptions {
   absl::Duration prune_interval = absl::Minutes(1);
   // How often it looks for expired items and offers, and for moves that were cut short.
   absl::Duration sweep_interval = absl::Seconds(1);
+  // How often it numbers the realms' outboxes.
+  absl::Duration numbering_interval = absl::Milliseconds(500);
   // See Guard::ShiftClock.
   std::function<absl::Duration()> clock_shift;
   int read_workers = 2;

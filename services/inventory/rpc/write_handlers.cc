@@ -15,13 +15,6 @@
 namespace lairkeep::inventory {
 namespace {
 
-void Address(const ServerCall& call, Write& write) {
-  write.realm = call.realm;
-  write.caller = call.caller.Name();
-  write.player = PlayerOf(call.caller);
-  write.deadline = call.deadline;
-}
-
 // One of the many writes of a call.
 void SubmitPart(const ServerCall& call, WriteOr write, std::function<void(absl::StatusOr<Answer>)> done,
                 Writer& writer) {
@@ -69,7 +62,7 @@ template <typename Request, typename Response>
 absl::Status Handlers::Submit(const CallPtr& call, const Request& request, Response& response) {
   LK_ASSIGN_OR_RETURN(std::unique_ptr<Write> write, ToWrite(request));
   Address(*call, *write);
-  if (write->player) LK_RETURN_IF_ERROR(CheckFitForPlayer(*write));
+  LK_RETURN_IF_ERROR(CheckFitFor(call->caller, *write));
   write->done = [call, &response](absl::StatusOr<Answer> result) {
     if (result.ok()) FillReply(*result, response);
     call->Finish(result.status());

@@ -37,6 +37,10 @@ class Draft {
   const AttributeBudget<v1::Stack>& slot_budget() const { return slot_budget_; }
   const AttributeBudget<v1::ItemAmount>& mail_budget() const { return mail_budget_; }
 
+  // Null unless they have been edited.
+  const v1::Inventory* settings_before() const { return settings_before_ ? &*settings_before_ : nullptr; }
+  const google::protobuf::RepeatedPtrField<v1::Flow>& flows() const { return flows_; }
+
   // For any field but the stacks and the mailbox.
   v1::Inventory& EditSettings();
   // It leaves out attributes with an empty value.

@@ -1,5 +1,7 @@
 #include "inventory/store/arrivals.h"
 
+#include <algorithm>
+
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -72,6 +74,12 @@ absl::Status ImportCommand::InstallAll(const Workbench& bench, bool crosses) con
     v1::Inventory model = record_.inventories(i);
     model.set_owner_id(record_.owner_id());
     LK_RETURN_IF_ERROR(Install(bench.drafts[i], model, account_id, crosses));
+  }
+  // So that an export and an import lift no freeze.
+  if (!record_.owner_id().empty() && std::ranges::any_of(record_.inventories(), &v1::Inventory::frozen)) {
+    LK_ASSIGN_OR_RETURN(Owner owner, Owner::Load(bench.rows, record_.owner_id()));
+    owner.frozen = true;
+    owner.Save(bench.rows);
   }
   InstanceClaims claims;
   absl::Status status;

@@ -4,7 +4,6 @@
 #include <list>
 #include <optional>
 
-#include "absl/strings/str_join.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -13,22 +12,15 @@
 #include "inventory/rules/limits.h"
 #include "inventory/store/derived_rows.h"
 #include "inventory/store/errors.h"
+#include "inventory/store/freezes.h"
 #include "inventory/store/owners.h"
+#include "inventory/store/recording.h"
 
 namespace lairkeep::inventory {
 namespace {
 
 // How far ahead of the database's clock a caller's may be, when it says how old its request is.
 constexpr absl::Duration kCallerClockMargin = absl::Minutes(1);
-// What PostgreSQL adds to a row of the history or the outcomes, with its indexes.
-constexpr size_t kRowOverheadBytes = 250;
-
-using RowsOfWrite = absl::InlinedVector<InventoryRow*, 2>;
-
-// A change and an outcome name at most so many of their request's inventories. Only all of one owner's can be
-// more, and an erasure finds those by the owner.
-constexpr size_t kMaxListedInventories = kMaxInventoriesPerTransaction + 2;
-
 bool MayView(const Write& write, const InventoryRow& row) {
   return !write.player || May(&*write.player, row.inventory, v1::RIGHT_VIEW);
 }
@@ -93,70 +85,6 @@ absl::Status CheckNew(const Write& write, const Batch& batch) {
   return too_old ? RequestTooOld(write.request_id) : absl::OkStatus();
 }
 
-void Remember(const Write& write, const v1::TransactionResult& result, const Changes& changes, Batch& batch) {
-  std::string unchanged;
-  const v1::InventoryVersion* changed = nullptr;
-  for (int i = 0; i < static_cast<int>(std::min(write.locks.inventory_ids.size(), kMaxListedInventories));
-       ++i) {
-    if (!changes.empty() && changes[i]) {
-      changed = &result.versions(i);
-    } else {
-      absl::StrAppend(&unchanged, unchanged.empty() ? "" : "\n", write.locks.inventory_ids[i]);
-    }
-  }
-  absl::string_view key = write.outcome_key;
-  if (key.empty()) {
-    // Only an outcome leads the erasure of an inventory that did not change to the changes that name it.
-    if (changed == nullptr || unchanged.empty()) return;
-    key = batch.made_up_keys.emplace_back(
-        absl::StrCat("\n", changed->inventory_id(), "\n", changed->version()));
-    // No change has this key, so no history leads here.
-    unchanged = absl::StrJoin(write.locks.inventory_ids, "\n");
-  }
-  OutcomeRow outcome{write.fingerprint, result.SerializeAsString(), std::move(unchanged)};
-  batch.stored_bytes.back() += kRowOverheadBytes + 2 * key.size() + outcome.result.size();
-  batch.outcomes.emplace(key, std::move(outcome));
-  batch.new_outcome_keys.push_back(key);
-}
-
-// Takes each new version past those that a lost or erased state may have had.
-void SkipUsedVersions(const RowsOfWrite& rows, int64_t generation, Changes& changes) {
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const int64_t first_free = std::max(generation, rows[i]->erased_version) + 1;
-    std::optional<v1::Change>& change = changes[i];
-    if (!change || change->version() >= first_free) continue;
-    change->set_skipped_versions(first_free - change->version());
-    change->set_version(first_free);
-    rows[i]->inventory.set_version(first_free);
-  }
-}
-
-// The changes of one request share one time, later than each inventory's last, whatever the clock did.
-void RecordChanges(const Write& write, const RowsOfWrite& rows, const v1::TransactionResult& result,
-                   Changes& changes, Batch& batch) {
-  int64_t at_micros = batch.now_micros;
-  for (const InventoryRow* row : rows) at_micros = std::max(at_micros, row->changed_micros + 1);
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (!changes[i]) continue;
-    v1::Change& change = *changes[i];
-    change.set_caller(write.caller);
-    change.set_request_id(write.request_id);
-    change.set_reason(write.reason);
-    change.set_public_reason(write.public_reason);
-    for (const v1::InventoryVersion& other : result.versions()) {
-      if (i < kMaxListedInventories && other.inventory_id() != write.locks.inventory_ids[i])
-        *change.add_other_inventories() = other;
-    }
-    batch.history.push_back({write.locks.inventory_ids[i], change.version(), at_micros,
-                             rows[i]->changed_micros, change.SerializeAsString()});
-    batch.stored_bytes.back() += kRowOverheadBytes + batch.history.back().change.size();
-    if (change.slot_count_before() == 0) rows[i]->created_micros = at_micros;
-    rows[i]->changed_micros = at_micros;
-    rows[i]->reowned |= change.settings_before().owner_id() != change.settings_after().owner_id();
-    AddNewViewers(rows[i]->inventory, change, batch.new_viewers);
-  }
-}
-
 template <typename Visit>
 void ForEachFence(const Write& write, const Batch& batch, Visit visit) {
   const InventoryIds& ids = write.locks.inventory_ids;
@@ -184,16 +112,14 @@ absl::Status CheckFences(const Write& write, const Batch& batch, const RowEdits&
   return status;
 }
 
-absl::Status Refuse(const Write& write, absl::Status refusal, bool blind, Batch& batch) {
+absl::Status Refuse(const Write& write, const RowsOfWrite& rows, absl::Status refusal, bool blind,
+                    Batch& batch) {
   if (blind && (IsRefusal(refusal) || absl::IsResourceExhausted(refusal) || absl::IsAborted(refusal)))
     refusal = WithoutDetails(refusal);
-  if (!IsRefusal(refusal) || write.outcome_key.empty()) return refusal;
+  if (!IsRefusal(refusal)) return refusal;
   // A refusal that is not remembered must not be told, since a late copy of the request could succeed.
-  LK_RETURN_IF_ERROR(write.room_for_refusal);
-  v1::TransactionResult result;
-  result.set_code(refusal.raw_code());
-  result.set_error(std::string(refusal.message()));
-  Remember(write, result, {}, batch);
+  if (!write.outcome_key.empty()) LK_RETURN_IF_ERROR(write.room_for_refusal);
+  RecordRefusal(write, rows, refusal, batch);
   return refusal;
 }
 
@@ -232,11 +158,17 @@ absl::StatusOr<Answer> DecideWrite(Rulebook rulebook, const Write& write, Batch&
   const auto was_erased = [&batch](const std::string& id) {
     return batch.inventories.at(id).erased_version != 0;
   };
-  if (absl::Status status =
-          write.command->Apply({batch.realm, drafts, edits, *result.mutable_results(), result, was_erased});
-      !status.ok()) {
+  const auto dates_from = [&batch](const std::string& id, int64_t micros) {
+    const InventoryRow& row = batch.inventories.at(id);
+    return row.stored_version != 0 && !row.closed && row.created_micros <= micros;
+  };
+  const Workbench bench{batch.realm, drafts,     edits,      *result.mutable_results(),
+                        result,      was_erased, dates_from, write.overrides_freeze};
+  absl::Status status = write.command->Apply(bench);
+  if (status.ok()) status = HonourFreezes(bench);
+  if (!status.ok()) {
     drafts.Revert();
-    return Refuse(write, std::move(status), blind, batch);
+    return Refuse(write, rows, std::move(status), blind, batch);
   }
   Changes changes = drafts.Commit();
   if (const auto fault = FindUnconservedItems(changes)) return batch.fault = ItemsNotConserved(*fault);
@@ -253,7 +185,7 @@ absl::StatusOr<Answer> DecideWrite(Rulebook rulebook, const Write& write, Batch&
   }
   if (blind) HideContents(result);
   RecordChanges(write, rows, result, changes, batch);
-  Remember(write, result, changes, batch);
+  RecordOutcome(write, result, changes, batch);
   return ToAnswer(write, rows, std::move(result));
 }
 
@@ -275,6 +207,12 @@ void AddRowsForInventories(const Catalog& catalog, Batch& batch) {
     ForEachFence(*write, batch, [&batch](const std::string& owner_id, int64_t) {
       batch.rows.try_emplace(Owner::Key(owner_id));
     });
+    const auto is_anothers = [&](absl::string_view id) {
+      return batch.inventories.at(id).inventory.owner_id() != write->player->id;
+    };
+    // To see whether the player is frozen.
+    if (write->player && std::ranges::any_of(write->locks.inventory_ids, is_anothers))
+      batch.rows.try_emplace(Owner::Key(write->player->id));
     if (write->named == 0) continue;
     for (RowKey& key :
          write->command->RowsFor(batch.inventories.at(write->locks.inventory_ids[0]).inventory, catalog))

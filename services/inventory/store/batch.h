@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "inventory/store/outbox.h"
 #include "inventory/store/tombstones.h"
 #include "inventory/store/write.h"
 
@@ -23,6 +24,8 @@ struct InventoryRow {
   int64_t erased_version = 0;
   // Its ctid, which holds while it is locked. Empty if it is not.
   std::string address;
+  // It is being erased.
+  bool closed = false;
   // Its owner is another than its row says.
   bool reowned = false;
   // The batch's last write to name it.
@@ -69,6 +72,7 @@ struct Batch {
 
   // Decided.
   std::vector<HistoryRow> history;
+  OutboxRow outbox;
   std::vector<absl::string_view> new_outcome_keys;
   std::list<std::string> made_up_keys;  // Those of them that are no write's.
   Tombstones new_tombstones;

@@ -78,7 +78,8 @@ absl::Status TakeInventoryRow(const Row& row, Batch& batch) {
   loaded.created_micros = row.Int(1);
   loaded.changed_micros = row.Int(2);
   loaded.erased_version = row.Int(5);
-  if (row.Bool(3)) {
+  loaded.closed = row.Bool(3);
+  if (loaded.closed) {
     loaded.inventory.set_deleted(true);
     loaded.inventory.clear_moved_to_realm();  // So that nothing brings it back.
   }

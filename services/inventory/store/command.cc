@@ -18,7 +18,8 @@ int64_t FingerprintOf(const google::protobuf::Message& request,
                                                  "fences",
                                                  "ignore_unrelated_fences",
                                                  "omit_inventory",
-                                                 "once_key"};
+                                                 "once_key",
+                                                 "override_freeze"};
   const std::unique_ptr<google::protobuf::Message> core(request.New());
   core->CopyFrom(request);
   core->DiscardUnknownFields();

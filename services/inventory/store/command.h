@@ -32,6 +32,9 @@ struct Workbench {
   v1::TransactionResult& outcome;
   // The ids among the drafts that an erased inventory has had.
   absl::FunctionRef<bool(const std::string& inventory_id)> was_erased;
+  // Whether the draft with this id is the inventory that had it at that time, and is not being erased.
+  absl::FunctionRef<bool(const std::string& inventory_id, int64_t micros)> dates_from;
+  bool overrides_freeze;
 };
 
 class Command {
@@ -61,6 +64,9 @@ class Command {
   virtual std::vector<RowKey> RowsFor(const v1::Inventory& /*first*/, const Catalog& /*catalog*/) const {
     return {};
   }
+
+  // Adds the items and instances that the request names, by which a search finds it if it is refused.
+  virtual void NameItems(v1::Refusal& /*refusal*/) const {}
 
   // It touches no database. A player's rights are for it to check.
   virtual absl::Status Apply(const Workbench& bench) const = 0;

@@ -6,6 +6,9 @@
 #include "inventory/rules/errors.h"
 #include "inventory/store/erase_links.h"
 #include "inventory/store/erase_traces.h"
+#include "inventory/store/feed_rows.h"
+#include "inventory/store/numbering.h"
+#include "inventory/store/outbox.h"
 #include "inventory/store/tombstones.h"
 
 namespace lairkeep::inventory {
@@ -28,6 +31,9 @@ constexpr Statement kClose{
 constexpr Statement kNextClosed{
     "SELECT id, version FROM inventory.inventories WHERE owner_id = $2::text AND owner_id <> ''"
     " AND realm = $1::text AND closed ORDER BY id LIMIT 100"};
+constexpr Statement kStatesOf{R"sql(
+  SELECT i.state FROM unnest($2::text[]) t(id),
+       LATERAL (SELECT state FROM inventory.inventories WHERE realm = $1::text AND id = t.id LIMIT 1 FOR UPDATE) i)sql"};
 constexpr Statement kRemoveInventories{
     "DELETE FROM inventory.inventories WHERE realm = $1::text AND id = ANY($2::text[])"};
 constexpr Statement kEndErasure{
@@ -92,6 +98,16 @@ absl::Status PersistentTransaction(Connection& connection, absl::FunctionRef<abs
   return status;
 }
 
+absl::Status TakeFromSupply(Connection& connection, const std::string& realm, const ErasedIds& ids) {
+  LK_ASSIGN_OR_RETURN(const Rows states, connection.Run(kStatesOf, {realm, ids.array}));
+  OutboxRow sink;
+  for (const Row row : states) {
+    if (v1::Inventory inventory; inventory.ParseFromString(row.Bytes(0)))
+      sink.AddErasure(inventory, absl::ToUnixMicros(connection.now()));
+  }
+  return sink.Store(connection, realm);
+}
+
 absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm,
                                 const std::string& owner_id) {
   LK_ASSIGN_OR_RETURN(const Rows held, connection.Run(kHoldErasure, {realm, owner_id}));
@@ -103,6 +119,11 @@ absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm
     if (more_links) return true;
     LK_ASSIGN_OR_RETURN(const bool more_outcomes, BurySomeOfPlayer(connection, realm, owner_id));
     if (more_outcomes) return true;
+    // The outbox has ids as they are, and the feed only hashes.
+    LK_ASSIGN_OR_RETURN(const bool more_to_number, NumberSome(connection, realm, IfHeld::kWait));
+    if (more_to_number) return true;
+    LK_ASSIGN_OR_RETURN(const bool more_terms, ForgetSomeTerms(connection, realm, owner_id));
+    if (more_terms) return true;
     LK_RETURN_IF_ERROR(RemoveOwnRows(connection, realm, owner_id));
     LK_RETURN_IF_ERROR(connection.Run(kEndErasure, {realm, owner_id}).status());
     return false;
@@ -117,6 +138,7 @@ absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm
   LK_ASSIGN_OR_RETURN(const bool more_traces, EraseSomeTraces(connection, realm, ids));
   if (more_traces) return true;
   LK_RETURN_IF_ERROR(PutTombstones(connection, realm, last_versions));
+  LK_RETURN_IF_ERROR(TakeFromSupply(connection, realm, ids));
   for (const Statement& statement : kRemoveTheirRows)
     LK_RETURN_IF_ERROR(connection.Run(statement, {realm, ids.array}).status());
   LK_RETURN_IF_ERROR(connection.Run(kRemoveInventories, {realm, ids.array}).status());
@@ -172,8 +194,8 @@ absl::StatusOr<std::vector<std::string>> OwnersOfAccount(Connection& connection,
   for (const Row row : rows) owner_ids.push_back(row.Text(0));
   std::ranges::stable_partition(owner_ids, [&](const std::string& id) { return id != account_id; });
   if (owner_ids.size() > kMaxOwnersOfAccount)
-    return WouldPassLimit("the erasure", owner_ids.size(), kMaxOwnersOfAccount,
-                          "owners or more; erase them one by one");
+    return WouldPassLimit("the call", owner_ids.size(), kMaxOwnersOfAccount,
+                          "owners or more; name them one by one");
   return owner_ids;
 }
 

@@ -43,6 +43,10 @@ absl::Status OwnerNotFound() {
   return Error(absl::StatusCode::kNotFound, "OWNER_NOT_FOUND", "the owner has no inventory in this realm");
 }
 
+absl::Status OwnerFrozen(absl::string_view who) {
+  return Error(absl::StatusCode::kFailedPrecondition, "OWNER_FROZEN", who, " is frozen");
+}
+
 absl::Status OwnerHasOffers(int64_t count) {
   return Error(absl::StatusCode::kFailedPrecondition, "OWNER_HAS_OFFERS", count,
                " of the owner's offers are open or hold something; cancel and claim them first");
@@ -67,6 +71,16 @@ absl::Status InstanceNotFound(absl::string_view instance_id) {
 absl::Status OutcomeNotFound(absl::string_view request_id) {
   return Error(absl::StatusCode::kNotFound, "OUTCOME_NOT_FOUND", "no result is kept for request ",
                Quoted(request_id), "; it may yet arrive, or have failed in a way that is not remembered");
+}
+
+absl::Status SupplyNotReady() {
+  return Error(absl::StatusCode::kUnavailable, "SUPPLY_NOT_READY",
+               "what the realm held before the upgrade is still being counted; call again");
+}
+
+absl::Status PlanOutdated() {
+  return Error(absl::StatusCode::kFailedPrecondition, "PLAN_OUTDATED",
+               "the database has been restored or has failed over since the dry run; make another");
 }
 
 absl::Status WithoutDetails(const absl::Status& refusal) {

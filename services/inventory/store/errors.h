@@ -14,11 +14,16 @@ absl::Status ItemsNotConserved(absl::string_view fault);
 absl::Status Fenced(absl::string_view owner_id, int64_t fence, int64_t newest);
 absl::Status AccountMismatch(absl::string_view why);
 absl::Status OwnerNotFound();
+// OwnerFrozen("the offer's maker")
+absl::Status OwnerFrozen(absl::string_view who);
 absl::Status OwnerHasOffers(int64_t count);
 absl::Status MoveRefused(absl::string_view to_realm, absl::string_view why);
 absl::Status InstanceExists(absl::string_view instance_id);
 absl::Status InstanceNotFound(absl::string_view instance_id);
 absl::Status OutcomeNotFound(absl::string_view request_id);
+
+absl::Status SupplyNotReady();
+absl::Status PlanOutdated();
 
 // The same refusal, for a player who may not see what it says of an inventory.
 absl::Status WithoutDetails(const absl::Status& refusal);

@@ -23,6 +23,8 @@ constexpr char kStoreLoneSql[] = R"sql(
   ), new_outcome AS (
     INSERT INTO inventory.outcomes (realm, key, fingerprint, stored_micros, result)
     SELECT realm, $11::text, $12::bigint, $13::bigint, $14::bytea FROM new_state WHERE $11::text <> ''
+  ), new_commit AS (
+    INSERT INTO inventory.outbox SELECT realm, $5::bigint, $17::bigint, $18::bytea FROM new_state
   )
   INSERT INTO inventory.history (realm, inventory_id, version, at_micros, previous_micros, change)
   SELECT realm, $2::text, $4::bigint, $5::bigint, $9::bigint, $10::bytea FROM new_state)sql";
@@ -69,11 +71,12 @@ absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {
   const OutcomeRow& outcome = key.empty() ? none : batch.outcomes.at(key);
   LK_ASSIGN_OR_RETURN(
       const Rows rows,
-      connection.Run(StoreLoneStatement(),
-                     {batch.realm, change.inventory_id, row.stored_version, change.version, change.at_micros,
-                      Checksum(state), int64_t{row.inventory.deleted()}, state, change.previous_micros,
-                      change.change, key, outcome.fingerprint, batch.now_micros, outcome.result,
-                      connection.guard_state(), connection.guard()->known_version()}));
+      connection.Run(
+          StoreLoneStatement(),
+          {batch.realm, change.inventory_id, row.stored_version, change.version, change.at_micros,
+           Checksum(state), int64_t{row.inventory.deleted()}, state, change.previous_micros, change.change,
+           key, outcome.fingerprint, batch.now_micros, outcome.result, connection.guard_state(),
+           connection.guard()->known_version(), OutboxRow::NewNonce(), batch.outbox.Record()}));
   return rows.affected() == 1;
 }
 

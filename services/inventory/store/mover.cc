@@ -160,6 +160,9 @@ absl::Status MoveOwner(Connection& connection, Writer& writer, const v1::MoveOwn
   LK_RETURN_IF_ERROR(FinishMovesOf(connection, writer, realm, request.owner_id()));
   LK_ASSIGN_OR_RETURN(const bool is_repeat, IsRepeat(connection, *leaving));
   if (!is_repeat) {
+    // Before its offers are cancelled for nothing. The leaving decides.
+    LK_ASSIGN_OR_RETURN(const Owner owner, Owner::Read(connection, realm, request.owner_id()));
+    if (owner.frozen) return OwnerFrozen("the owner");
     LK_RETURN_IF_ERROR(CheckIdsAreFree(connection, realm, request));
     LK_RETURN_IF_ERROR(RecallOffers(connection, writer, *leaving, request.owner_id()));
   }
@@ -194,8 +197,9 @@ absl::StatusOr<std::string> FinishMove(Connection& connection, Writer& writer, c
   if (objection.empty()) LK_RETURN_IF_ERROR(CopyCountersAndKeys(connection, move));
 
   const auto run = [&](const std::string& in_realm, std::unique_ptr<Command> command) {
-    return writer.Await(
-        SystemWrite(in_realm, absl::StrCat("moved from the realm ", realm), std::move(command)));
+    auto write = SystemWrite(in_realm, absl::StrCat("moved from the realm ", realm), std::move(command));
+    write->source = "move";
+    return writer.Await(std::move(write));
   };
   // If the realm has answered already, either command only repeats that answer.
   absl::StatusOr<Answer> answer =

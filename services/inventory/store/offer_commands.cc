@@ -119,6 +119,8 @@ class OnOffer : public Command {
     if (IsBeingErased(bench, *before)) return OfferNotFound(offer_id_);
     v1::Offer offer = *before;
     LK_RETURN_IF_ERROR(act_(bench, offer));
+    LK_ASSIGN_OR_RETURN(const Owner maker, Owner::Load(bench.rows, offer.owner_id()));
+    if (maker.frozen && !bench.overrides_freeze) return OwnerFrozen("the offer's maker");
     return SaveOffer(bench, *before, std::move(offer));
   }
 

@@ -22,7 +22,9 @@ const Table& OwnersTable() {
                                       {"fence", kBigint},
                                       {"offers_from", kBigint},
                                       {"offers_to", kBigint},
-                                      {"moved_to", kText}});
+                                      {"moved_to", kText},
+                                      {"frozen", kBigint},
+                                      {"frozen_account", kBigint}});
   return table;
 }
 
@@ -36,6 +38,8 @@ Owner OwnerFrom(const std::string& owner_id, const Cells* cells) {
           NumberAt(*cells, 4),
           NumberAt(*cells, 5),
           TextAt(*cells, 6),
+          NumberAt(*cells, 7) != 0,
+          NumberAt(*cells, 8) != 0,
           true};
 }
 
@@ -47,7 +51,8 @@ constexpr Statement kListOwned{R"sql(
    WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text AND NOT deleted LIMIT $3::bigint + 1))sql"};
 
 constexpr Statement kReadOwner{
-    "SELECT account_id, is_account, gained FROM inventory.owners WHERE realm = $1::text AND key = $2::text"};
+    "SELECT account_id, is_account, gained, frozen FROM inventory.owners WHERE realm = $1::text AND key = "
+    "$2::text"};
 // As many as an economy can have limits.
 constexpr Statement kCounterKeys{
     "SELECT key FROM inventory.counters WHERE realm = $1::text AND key > $2::text AND key < $3::text LIMIT "
@@ -70,7 +75,12 @@ absl::StatusOr<Owner> Owner::Read(Connection& connection, const std::string& rea
                                   const std::string& owner_id) {
   LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kReadOwner, {realm, owner_id}));
   if (rows.empty()) return Owner{owner_id};
-  return Owner{owner_id, rows[0].Text(0), rows[0].Int(1) != 0, rows[0].Int(2)};
+  return Owner{.id = owner_id,
+               .account_id = rows[0].Text(0),
+               .is_account = rows[0].Int(1) != 0,
+               .gained = rows[0].Int(2),
+               .frozen = rows[0].Int(3) != 0,
+               .exists = true};
 }
 
 absl::Status Owner::CheckMayBelongTo(const std::string& other_account_id) const {
@@ -82,7 +92,8 @@ absl::Status Owner::CheckMayBelongTo(const std::string& other_account_id) const 
 }
 
 void Owner::Save(RowEdits& rows) const {
-  rows.Put(Key(id), {account_id, int64_t{is_account}, gained, fence, offers_from, offers_to, moved_to});
+  rows.Put(Key(id), {account_id, int64_t{is_account}, gained, fence, offers_from, offers_to, moved_to,
+                     int64_t{frozen}, int64_t{frozen_account}});
 }
 
 absl::Status OwnedInventories::Find(Connection& connection, const std::string& realm,
@@ -174,6 +185,7 @@ absl::StatusOr<std::string> EnrolOwner(const Workbench& bench, const OwnedInvent
     owner.account_id = account_id;
     LK_ASSIGN_OR_RETURN(Owner account, Owner::Load(bench.rows, account_id));
     account.is_account = true;
+    owner.frozen |= account.frozen_account;
     account.Save(bench.rows);
   }
   ++owner.gained;

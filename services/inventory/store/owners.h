@@ -1,4 +1,4 @@
-// An owner's row, which has its account, its fence and the number of its offers.
+// An owner's row, which has its account, its fence, its freeze and the number of its offers.
 #pragma once
 
 #include <map>
@@ -29,6 +29,9 @@ struct Owner {
   int64_t offers_from = 0;
   int64_t offers_to = 0;
   std::string moved_to;
+  bool frozen = false;
+  // The owners that join it are frozen too.
+  bool frozen_account = false;
   bool exists = false;
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/base/status.h"
+#include "inventory/store/feed_rows.h"
 #include "inventory/store/offer_rows.h"
 
 namespace lairkeep::inventory {
@@ -91,7 +92,8 @@ absl::StatusOr<bool> PruneInTransaction(Connection& connection, const Retention&
                       PruneOutcomes(connection, ago(std::min(retention.request_ids, retention.history))));
   LK_ASSIGN_OR_RETURN(const bool more_history, PruneHistory(connection, ago(retention.history)));
   LK_ASSIGN_OR_RETURN(const bool more_offers, PruneOffers(connection, ago(retention.history)));
-  return more_outcomes || more_history || more_offers;
+  LK_ASSIGN_OR_RETURN(const bool more_feed, PruneFeeds(connection, ago(retention.history)));
+  return more_outcomes || more_history || more_offers || more_feed;
 }
 
 absl::StatusOr<bool> PruneOnce(Connection& connection, const Retention& retention) {

@@ -19,6 +19,10 @@ absl::StatusOr<postgres::ClockCheck::Verdict> ReadClock(Connection& connection) 
   return connection.guard()->JudgeClock(absl::FromUnixMicros(rows[0].Int(0)));
 }
 
+std::string FormatMicros(int64_t micros) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", absl::FromUnixMicros(micros), absl::UTCTimeZone());
+}
+
 int64_t Checksum(absl::string_view state) { return static_cast<int64_t>(StableHash(state)); }
 
 absl::Status Decode(const Row& row, int column, absl::string_view what, absl::string_view id,
@@ -36,8 +40,7 @@ absl::Status DecodeItem(const Row& row, int column, absl::string_view key, v1::I
 
 absl::Status DecodeChange(const Row& row, int column, absl::string_view inventory_id, v1::Change& change) {
   LK_RETURN_IF_ERROR(Decode(row, column + 1, "history of", inventory_id, change));
-  change.set_time(
-      absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", absl::FromUnixMicros(row.Int(column)), absl::UTCTimeZone()));
+  change.set_time(FormatMicros(row.Int(column)));
   return absl::OkStatus();
 }
 

@@ -23,11 +23,17 @@ inline constexpr char kServerCaller[] = "server";
 // Of what the service does by itself.
 inline constexpr char kSystemCaller[] = "system";
 
+// The `source` of an AcceptOffer.
+inline constexpr char kTradeSource[] = "trade";
+
 // Request ids are scoped to their caller.
 std::string OutcomeKey(const std::string& caller, const std::string& request_id);
 
 // The database's time, as the connection's guard judges it.
 absl::StatusOr<postgres::ClockCheck::Verdict> ReadClock(Connection& connection);
+
+// As a change gives its time.
+std::string FormatMicros(int64_t micros);
 
 int64_t Checksum(absl::string_view state);
 

@@ -47,6 +47,9 @@ constexpr char kHistoryAndOutcomes[] = R"sql(
     SELECT r.realm, t.key, t.fingerprint, $17::bigint, t.result, string_to_array(t.unchanged, chr(10))
     FROM inventory.realms r, unnest($13::text[], $14::bigint[], $15::bytea[], $16::text[]) t(key, fingerprint, result, unchanged)
     WHERE r.realm = $1::text
+  ), new_commit AS (
+    INSERT INTO inventory.outbox SELECT realm, $18::bigint, $19::bigint, $20::bytea FROM inventory.realms
+    WHERE realm = $1::text AND $20::bytea <> ''
   ))sql";
 
 std::string StoreSql(absl::string_view states, absl::string_view result) {
@@ -88,10 +91,14 @@ absl::Status ClaimNewIds(Connection& connection, const Batch& batch) {
 
 absl::Status StoreOwners(Connection& connection, const Batch& batch) {
   static constexpr Statement kSetOwner{
-      "UPDATE inventory.inventories SET owner_id = $3::text WHERE realm = $1::text AND id = $2::text"};
+      "UPDATE inventory.inventories SET owner_id = $3::text, reowned_version = $4::bigint WHERE realm = "
+      "$1::text AND id = $2::text"};
   for (const auto& [id, row] : batch.inventories) {
     if (row.reowned)
-      LK_RETURN_IF_ERROR(connection.Run(kSetOwner, {batch.realm, id, row.inventory.owner_id()}).status());
+      LK_RETURN_IF_ERROR(connection
+                             .Run(kSetOwner, {batch.realm, id, row.inventory.owner_id(),
+                                              row.inventory.history_from_version()})
+                             .status());
   }
   return absl::OkStatus();
 }
@@ -157,11 +164,28 @@ absl::Status StoreBatch(Connection& connection, const Batch& batch) {
   const StateColumns s(batch, by_address);
   const HistoryColumns h(batch);
   const OutcomeColumns o(batch);
+  const std::string record = batch.outbox.Record();
   const auto store = [&] {
-    return connection.Run(StoreStatement(by_address),
-                          {batch.realm, s.keys, s.versions, s.times, s.checksums, s.deleted, s.states, h.ids,
-                           h.versions, h.times, h.previous_times, h.changes, o.keys, o.fingerprints,
-                           o.results, o.unchanged, batch.now_micros});
+    return connection.Run(StoreStatement(by_address), {batch.realm,
+                                                       s.keys,
+                                                       s.versions,
+                                                       s.times,
+                                                       s.checksums,
+                                                       s.deleted,
+                                                       s.states,
+                                                       h.ids,
+                                                       h.versions,
+                                                       h.times,
+                                                       h.previous_times,
+                                                       h.changes,
+                                                       o.keys,
+                                                       o.fingerprints,
+                                                       o.results,
+                                                       o.unchanged,
+                                                       batch.now_micros,
+                                                       batch.outbox.at_micros(),
+                                                       OutboxRow::NewNonce(),
+                                                       record});
   };
   LK_ASSIGN_OR_RETURN(Rows stored, store());
   if (stored.empty()) {

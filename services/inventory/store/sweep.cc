@@ -59,6 +59,7 @@ absl::StatusOr<bool> SweepOnce(Connection& connection, Writer& writer) {
       writes.push_back(SystemWrite(row.Text(1), "expired",
                                    row.View(0) == "offer" ? ExpireOfferCommand(row.Text(2))
                                                           : std::make_unique<ExpireCommand>(row.Text(2))));
+      writes.back()->source = "expired";
     }
   }
   for (const auto& answer : writer.Await(std::move(writes))) count(answer.status());

@@ -1,5 +1,7 @@
 #include "inventory/store/transaction_command.h"
 
+#include <algorithm>
+
 #include "common/base/status.h"
 #include "inventory/store/derived_rows.h"
 
@@ -31,6 +33,16 @@ absl::Status TransactionCommand::FindLocks(Connection& connection, const std::st
                                                operations_[i].account_id(), found));
   }
   return absl::OkStatus();
+}
+
+void TransactionCommand::NameItems(v1::Refusal& refusal) const {
+  const auto add_once = [](const std::string& id, google::protobuf::RepeatedPtrField<std::string>& ids) {
+    if (!id.empty() && std::ranges::count(ids, id) == 0) *ids.Add() = id;
+  };
+  for (const v1::Operation& operation : operations_) {
+    add_once(operation.item_id(), *refusal.mutable_item_ids());
+    add_once(operation.instance_id(), *refusal.mutable_instance_ids());
+  }
 }
 
 absl::Status TransactionCommand::Apply(const Workbench& bench) const {

@@ -26,6 +26,7 @@ class TransactionCommand final : public Command {
   Locks NamedLocks() const override;
   absl::Status FindLocks(Connection& connection, const std::string& realm, bool again,
                          FoundLocks& found) override;
+  void NameItems(v1::Refusal& refusal) const override;
   absl::Status Apply(const Workbench& bench) const override;
 
  private:

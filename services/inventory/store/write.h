@@ -37,8 +37,14 @@ struct Write {
   std::string realm;
   std::string caller = kServerCaller;
   std::optional<Player> player;
+  std::string key_name;
   std::string request_id;
   std::string reason;
+  std::string source;
+  bool has_own_source = false;  // Its caller chose it.
+  int64_t reverts_position = 0;
+  // Items may leave a frozen owner.
+  bool overrides_freeze = false;
   std::string public_reason;
   std::string once_key;
   std::vector<std::pair<std::string, int64_t>> fences;
@@ -76,6 +82,7 @@ inline std::unique_ptr<Write> SystemWrite(const std::string& realm, std::string 
   auto write = std::make_unique<Write>();
   write->realm = realm;
   write->caller = kSystemCaller;
+  write->overrides_freeze = true;
   write->reason = std::move(reason);
   write->command = std::move(command);
   write->omit_inventories = true;
