@@ -12,13 +12,17 @@ namespace lairkeep::test {
 
 inline constexpr char kAdminKey[] = "admin-0123456789";
 inline constexpr char kServerKey[] = "server-0123456789";
+inline constexpr char kSupportKey[] = "support-0123456789";
+inline constexpr char kReadOnlyKey[] = "read-only-0123456789";
 inline constexpr char kPlayerSecret[] = "secret-0123456789-0123456789-012";
 
-// With those three, and no rate limit to speak of.
+// With those, and no rate limit to speak of.
 inline ServerOptions WithKeys() {
   ServerOptions options{.access = {.player_rate = 1'000'000}};
   options.access.keys.admin_keys.value = kAdminKey;
   options.access.keys.server_keys.value = kServerKey;
+  options.access.keys.support_keys.value = std::string("maria = ") + kSupportKey;
+  options.access.keys.read_only_keys.value = kReadOnlyKey;
   options.access.keys.player_secrets.value = kPlayerSecret;
   return options;
 }

@@ -1,4 +1,6 @@
 // Who may call what, in both services, and what a player may do in a fight.
+#include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -76,7 +78,10 @@ TEST_F(AccessTest, APlayerCannotActInACutSceneAndSeesOnlyItsOwnRefusals) {
 TEST_F(AccessTest, EveryReflectedMethodAdmitsExactlyWhomItShouldOnEveryTransport) {
   const std::set<std::string> for_admins = {"PutItems",    "EraseOwner",       "PutBoss",
                                             "ErasePlayer", "RedirectDelivery", "DiscardDelivery",
-                                            "PutEconomy",  "ImportOwners"};
+                                            "PutEconomy",  "ImportOwners",     "RevertChanges"};
+  const std::set<std::string> support_writes = {"Transact",        "PickUpItem",  "ConsumeItem",
+                                                "CancelOffer",     "FreezeOwner", "RetryDelivery",
+                                                "RedirectDelivery"};
   const std::set<std::string> for_players = {
       "ListItems",   "GetInventory", "ListInventories", "WatchInventory", "ListChanges", "MoveItem",
       "ConsumeItem", "ClaimMailbox", "GetEncounter",    "WatchEncounter", "ListEvents",  "SubmitInputs",
@@ -111,6 +116,11 @@ TEST_F(AccessTest, EveryReflectedMethodAdmitsExactlyWhomItShouldOnEveryTransport
       EXPECT_EQ(as(player, method), for_players.contains(name) ? "in" : "NOT_ALLOWED");
       EXPECT_EQ(as(test::kServerKey, method), for_admins.contains(name) ? "NOT_ALLOWED" : "in");
       EXPECT_EQ(as(test::kAdminKey, method), "in");
+      // Without a plan, RevertChanges is at most a dry run.
+      const bool reads = std::ranges::any_of(std::array{"Get", "List", "Watch", "Search", "Revert"},
+                                             [&](const char* verb) { return absl::StartsWith(name, verb); });
+      EXPECT_EQ(as(test::kReadOnlyKey, method), reads ? "in" : "NOT_ALLOWED");
+      EXPECT_EQ(as(test::kSupportKey, method), reads || support_writes.contains(name) ? "in" : "NOT_ALLOWED");
     }
   }
   EXPECT_GE(walked, 33);
