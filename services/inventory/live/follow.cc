@@ -67,6 +67,7 @@ absl::Status ReadFeedPage(Connection& connection, const std::string& realm,
   if (!request.cursor().empty()) {
     LK_ASSIGN_OR_RETURN(cursor.position, Resume(connection, realm, request.cursor(), freshness, response));
   }
+  response.set_after_position(cursor.position);
   std::vector<int64_t> positions(std::clamp<int64_t>(freshness.last - cursor.position, 0, page_size));
   std::iota(positions.begin(), positions.end(), cursor.position + 1);
   std::vector<FeedEntry> entries;

@@ -28,6 +28,8 @@ constexpr Measure kMeasures[] = {
     {"exchanges", "RunExchange beside plain pick-ups", MeasureExchanges},
     {"market", "a page among a million offers", MeasureMarket},
     {"import", "25,000 and 100,000 owners", MeasureImport},
+    {"feed", "writes with the feed, and with a build that has none", MeasureFeed},
+    {"search", "in 10 million changes, and in 1 million", MeasureSearch},
     {"watches", "10,000 watches at half load", MeasureWatches},
     {"http", "JSON over HTTP beside gRPC", MeasureHttp},
     {"sockets", "10,000 players, each watching on a WebSocket", MeasureSockets},
@@ -50,13 +52,14 @@ constexpr Measure kMeasures[] = {
 
 int Usage(absl::string_view argument) {
   std::cerr << "cannot use \"" << argument
-            << "\"\nusage: service_bench --data-dir=FOLDER [--rounds=1..99] [MEASURE...]\n";
+            << "\"\nusage: service_bench --data-dir=FOLDER [--rounds=1..99] [--without-feed=PROGRAM] "
+               "[MEASURE...]\n";
   for (const Measure& measure : kMeasures) std::cerr << "  " << measure.name << ": " << measure.title << '\n';
   return 2;
 }
 
 int Main(const std::vector<absl::string_view>& arguments) {
-  std::string folder;
+  std::string folder, without_feed;
   int rounds = 5;
   std::vector<Measure> chosen;
   for (absl::string_view argument : arguments) {
@@ -66,6 +69,8 @@ int Main(const std::vector<absl::string_view>& arguments) {
       chosen.push_back(*named);
     } else if (absl::ConsumePrefix(&argument, "--data-dir=")) {
       folder = std::string(argument);
+    } else if (absl::ConsumePrefix(&argument, "--without-feed=")) {
+      without_feed = std::string(argument);
     } else if (!absl::ConsumePrefix(&argument, "--rounds=") || !absl::SimpleAtoi(argument, &rounds) ||
                rounds < 1 || rounds > 99) {
       return Usage(argument);
@@ -76,7 +81,7 @@ int Main(const std::vector<absl::string_view>& arguments) {
   Rig rig(folder);
   for (const Measure& measure : chosen) {
     std::cout << measure.name << ": " << measure.title << '\n' << std::flush;
-    measure.run({rig, rounds});
+    measure.run({.rig = rig, .rounds = rounds, .without_feed = without_feed});
   }
   return 0;
 }

@@ -16,6 +16,8 @@ struct Plan {
   int rounds = 5;
   // Of one contender in one round.
   absl::Duration turn = absl::Seconds(2);
+  // A build of `lairkeep` that keeps no feed, if there is one to compare with.
+  std::string without_feed;
 };
 
 void MeasureWrites(const Plan& plan);
@@ -27,6 +29,8 @@ void MeasureKeys(const Plan& plan);
 void MeasureExchanges(const Plan& plan);
 void MeasureMarket(const Plan& plan);
 void MeasureImport(const Plan& plan);
+void MeasureFeed(const Plan& plan);
+void MeasureSearch(const Plan& plan);
 void MeasureWatches(const Plan& plan);
 void MeasureHttp(const Plan& plan);
 void MeasureSockets(const Plan& plan);

@@ -92,6 +92,15 @@ void Rig::DropDatabaseWith(int bags) {
   test::Sql(Must(postgres::Database::Parse(server_->Url())), "DROP DATABASE IF EXISTS " + DatabaseName(bags));
 }
 
+std::string Rig::EmptyDatabase(const std::string& name, const std::string& program) {
+  postgres::Connection admin(Must(postgres::Database::Parse(server_->Url())), postgres::kPatient);
+  for (const char* verb : {"DROP DATABASE IF EXISTS ", "CREATE DATABASE "}) Must(admin.Script(verb + name));
+  const test::Finished migrated =
+      test::RunProgram({program, "migrate", "--database-url", server_->Url(name)});
+  if (migrated.exit_code != 0) throw std::runtime_error(migrated.output);
+  return server_->Url(name);
+}
+
 void Rig::Checkpoint() { test::Sql(Must(postgres::Database::Parse(server_->Url())), "CHECKPOINT"); }
 
 Replica Rig::Serve(const std::string& service, const std::string& url, std::vector<std::string> flags) {

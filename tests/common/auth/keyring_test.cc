@@ -184,6 +184,26 @@ TEST_F(Tokens, KeysAreReadAsPeopleSaveThem) {
   for (const char* key : {"0123456789abcde", "0123456789abcdef0", ""}) EXPECT_EQ(Who(key), kInvalid);
 }
 
+TEST_F(Tokens, AKeyMayHaveANameAndHasOneScope) {
+  sources.server_keys.value = "a=base64-key-of-old==";
+  sources.support_keys.value = "maria@studio = support-key-of-maria==\r\nbo\t=support-key-of-bo";
+  const auto name_of = [&](const std::string& key) {
+    const auto caller = Keyring(Must(Keys::Read(sources))).Identify("Bearer " + key, absl::Now());
+    return caller.ok() ? absl::StrCat(caller->key_name, caller->scope == Scope::kSupport ? " support" : "")
+                       : Verdict(caller);
+  };
+  EXPECT_EQ(name_of("a=base64-key-of-old=="), "");
+  EXPECT_EQ(name_of("support-key-of-maria=="), "maria@studio support");
+  EXPECT_EQ(name_of("support-key-of-bo"), "bo support");
+  const auto error = [&](const std::string& keys) {
+    sources.read_only_keys.value = keys;
+    return Keys::Read(sources).status().ToString();
+  };
+  EXPECT_THAT(error("a-rather-long-name = short"), HasSubstr("at least 16 bytes"));
+  EXPECT_THAT(error("# old = a-key-that-was-commented-out"), HasSubstr("a name must have"));
+  EXPECT_THAT(error("again = support-key-of-bo"), HasSubstr("also of another kind"));
+}
+
 TEST_F(Tokens, KeysAreHeldToTheirLimits) {
   const auto error = [](const std::string& keys, const std::string& secret = "") {
     return Keys::Read({.admin_keys = {"--admin-keys", keys}, .player_secrets = {"--player-secret", secret}})

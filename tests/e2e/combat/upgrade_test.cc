@@ -91,6 +91,22 @@ void ExpectWorkToGoOn(const std::string& bags_address, const std::string& fights
     EXPECT_EQ(Must(ReplayRecording(Must(FetchRecording({fights_address}, "", id)))).divergence, "") << id;
 }
 
+void ExpectSupplyToBeWhatIsHeld(const std::string& address) {
+  using Stub = test::InventoryCaller::Stub;
+  test::InventoryCaller bags(address);
+  const auto listed = Must(bags.Call(&Stub::ListInventories, "whole_realm: true"));
+  int64_t gold = 0;
+  for (const auto& bag : listed.inventories()) {
+    for (const auto& stack : bag.stacks()) gold += stack.item_id() == "gold" ? stack.quantity() : 0;
+    for (const auto& entry : bag.mailbox()) gold += entry.item_id() == "gold" ? entry.quantity() : 0;
+  }
+  EXPECT_TRUE(Eventually([&] {
+    const auto supply = bags.Call(&Stub::GetSupply, "item_id: 'gold'");
+    return supply.ok() && supply->held() == gold && supply->opening_balance() > 0 &&
+           !supply->complete_since().empty();
+  })) << gold;
+}
+
 TEST(Upgrade, ADatabaseOfRelease1AnswersAsItDidAndGoesOn) {
   const std::string url = test::NewOwnDatabaseUrl();
   LoadRelease1(url);
@@ -108,6 +124,7 @@ TEST(Upgrade, ADatabaseOfRelease1AnswersAsItDidAndGoesOn) {
   EXPECT_TRUE(
       Eventually([&] { return test::Sql(database, "SELECT count(*) FROM combat.deliveries") == "0"; }));
   EXPECT_EQ(test::InventoryCaller(bags->address()).Get("cy-bag").stacks(0).quantity(), 1);
+  ExpectSupplyToBeWhatIsHeld(bags->address());
   RunToSuccess({"lairkeep", "audit", "--database-url", url});
 
   // Its fights' hashes hold their players' ids, and still replay once one is erased.
@@ -118,6 +135,7 @@ TEST(Upgrade, ADatabaseOfRelease1AnswersAsItDidAndGoesOn) {
     EXPECT_THAT(recording.DebugString(), testing::Not(testing::HasSubstr("bob")));
     EXPECT_EQ(Must(ReplayRecording(recording)).divergence, "") << id;
   }
+  ExpectSupplyToBeWhatIsHeld(bags->address());
 }
 
 TEST(Upgrade, F_D6_LootThatRelease1PaidIsNotPaidAgainAfterARestoreOfCombat) {

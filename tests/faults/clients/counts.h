@@ -22,6 +22,7 @@ inline constexpr char kPotionUses[] = "potion uses begun";
 inline constexpr char kTakeovers[] = "takeovers awaited";
 inline constexpr char kExposingPromotions[] = "promotions after readers could see unreplicated commits";
 inline constexpr char kStoppedRetries[] = "automatic retries without an id that were stopped";
+inline constexpr char kRestoresBegun[] = "restores begun";
 inline constexpr char kHandovers[] = "handovers awaited";
 
 }  // namespace lairkeep::faults

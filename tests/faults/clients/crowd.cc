@@ -36,6 +36,8 @@ Crowd::Crowd(Caller& caller) : caller_(caller), line_(LineOf(caller)) {
       own.journal().File(&Journal::Files::bag_watches, WatchBag(own, PlayerId(i), last_versions_[i]));
     }));
   }
+  for (FeedFollower& feed : feeds_)
+    followers_.push_back(Spawn([this, &feed](Caller& own) { feed.Follow(own, finishing_); }));
   for (int i = 0; i < kTraders; ++i) {
     players_.push_back(Spawn([this, i](Caller& own) {
       for (Trader trader(absl::StrCat("trade-", i), own); playing_;) trader.Act();
@@ -51,6 +53,7 @@ Crowd::Crowd(Caller& caller) : caller_(caller), line_(LineOf(caller)) {
 }
 
 Crowd::~Crowd() {
+  finishing_ = true;
   playing_ = false;
   for (std::atomic<int64_t>& version : last_versions_) version = 0;
 }
@@ -76,6 +79,12 @@ void Crowd::CheckBazaar() {
     if (bazaar_.successes()[command] == 0)
       caller_.journal().Violated("a run exercises enough to mean something", "no success of " + command);
   }
+}
+
+void Crowd::CheckFeeds() {
+  finishing_ = true;
+  followers_.clear();
+  for (const FeedFollower& feed : feeds_) feed.Check(caller_);
 }
 
 void Crowd::StopWatching() {

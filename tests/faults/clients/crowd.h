@@ -6,13 +6,14 @@
 #include <thread>
 #include <vector>
 
+#include "tests/faults/clients/feed_follower.h"
 #include "tests/faults/clients/world.h"
 #include "tests/inventory/bazaar/bazaar.h"
 
 namespace lairkeep::faults {
 
-// Traders, fighters, callers of the economy and a watcher for each bag, each on a thread. A client that
-// cannot go on is a violation.
+// Traders, fighters, callers of the economy, a watcher for each bag and a follower of each realm's feed, each
+// on a thread. A client that cannot go on is a violation.
 class Crowd {
  public:
   explicit Crowd(Caller& caller);
@@ -25,6 +26,8 @@ class Crowd {
 
   // Once nothing plays any more.
   void CheckBazaar();
+  // Last of all, since the checks before it write too.
+  void CheckFeeds();
 
  private:
   std::jthread Spawn(std::function<void(Caller&)> client);
@@ -34,6 +37,10 @@ class Crowd {
   bazaar::Bazaar bazaar_{line_};
   std::atomic<bool> playing_ = true;
   std::array<std::atomic<int64_t>, kPlayers> last_versions_;
+  std::atomic<bool> finishing_ = false;
+  std::array<FeedFollower, 3> feeds_{FeedFollower("default"), FeedFollower(bazaar::Bazaar::kRealms[0]),
+                                     FeedFollower(bazaar::Bazaar::kRealms[1])};
+  std::vector<std::jthread> followers_;
   std::vector<std::jthread> watchers_;
   std::vector<std::jthread> players_;
 };

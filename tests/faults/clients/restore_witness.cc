@@ -1,5 +1,6 @@
 #include "tests/faults/clients/restore_witness.h"
 
+#include "tests/faults/clients/counts.h"
 #include "tests/faults/clients/world.h"
 
 namespace lairkeep::faults {
@@ -30,6 +31,7 @@ fights::Encounter RestoreWitness::Hit(Caller& caller, const std::string& request
 }
 
 void RestoreWitness::WriteWhatWillBeLost(Caller& caller) {
+  caller.journal().Count(kRestoresBegun);
   lost_version_ = Grant(caller, "sword");
   lost_view_ = Hit(caller, "lost");
 }

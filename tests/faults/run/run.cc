@@ -137,6 +137,8 @@ bool Run(const RunOptions& options) {
     crowd.StopWatching();
     PrintProgress(journal, " checking the economy");
     crowd.CheckBazaar();
+    PrintProgress(journal, " checking the feeds");
+    crowd.CheckFeeds();
     CheckStoredData(deployment, caller);
     StopReplicas(deployment, journal);
   } catch (const std::exception& error) {

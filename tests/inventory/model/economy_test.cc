@@ -40,6 +40,18 @@ TEST(Promises, P7_EveryCommandOfTheEconomyKeepsToTheLedger) {
   EXPECT_THAT(fair.Violations(line), testing::IsEmpty());
   for (const std::string& command : bazaar::Bazaar::Commands())
     EXPECT_GT(fair.successes()[command], 0) << command;
+
+  // Whatever can be undone of all that, by two who race, still keeps the books.
+  using Stub = test::InventoryCaller::Stub;
+  const auto plan =
+      test::Must(one.Call(&Stub::RevertChanges, "realm: 'fair' dry_run: true filter {caller: 'server'}"));
+  EXPECT_GT(plan.whole_count(), 50);
+  const std::string apply = "realm: 'fair' reason: 'undo' plan_id: '" + plan.plan_id() + "'";
+  {
+    const std::jthread rival(
+        [&] { EXPECT_EQ(one.Call(&Stub::RevertChanges, apply).status(), absl::OkStatus()); });
+    EXPECT_EQ(two.Call(&Stub::RevertChanges, apply).status(), absl::OkStatus());
+  }
   test::Must(inventory::Audit(database, [](const std::string& fault) { ADD_FAILURE() << fault; }));
 }
 

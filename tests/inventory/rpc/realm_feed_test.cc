@@ -46,6 +46,7 @@ TEST_F(RealmFeed, AFollowerIsToldOfWhatWasPrunedOrLostInARestore) {
   for (int i = 0; i < 5; ++i) Given(Add("b", 1, "gem"));
   const auto rewound = Follow(After(lost) + " page_size: 4");
   EXPECT_TRUE(rewound.rewound() && rewound.more() && !rewound.gap());
+  EXPECT_EQ(rewound.after_position(), 2);
   EXPECT_EQ(rewound.changes(0).position(), 3);
   const auto last = Follow(After(rewound));
   EXPECT_FALSE(last.rewound() || last.more() || Follow(After(start)).rewound());
