@@ -52,7 +52,7 @@ check_errors() {
 
 # The calls in the manual give what the pages say, through the real grpcurl and curl.
 check_manual() {
-  build release lairkeep && scripts/check-manual.sh build/lairkeep README.md docs/{recipes,inventory,combat,http}.md
+  build release lairkeep && scripts/check-manual.sh build/lairkeep README.md docs/{recipes,inventory,combat,http,operations}.md
 }
 
 # The pages of `sim` and `replay` work in a real browser.

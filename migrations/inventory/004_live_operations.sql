@@ -50,11 +50,9 @@ CREATE TABLE inventory.feed_terms (
   PRIMARY KEY (realm, era, term, position)
 );
 
--- From a block's entry to its change or its refusal. The expression is that of LK_LOCATOR.
+-- From a block's entry to its inventory. The expression is that of LK_LOCATOR.
 CREATE INDEX ON inventory.inventories (substr(sha256(decode(replace(id, chr(92), repeat(chr(92), 2)), 'escape')), 1, 12), realm)
 WHERE created_micros > 0;
-CREATE INDEX ON inventory.outcomes (substr(sha256(decode(replace(key, chr(92), repeat(chr(92), 2)), 'escape')), 1, 12), realm)
-WHERE unchanged IS NOT NULL;
 
 -- Its history_from_version, which leads to its former owners.
 ALTER TABLE inventory.inventories ADD reowned_version bigint NOT NULL DEFAULT 0;

@@ -113,6 +113,18 @@ tests:
           - {labels: '{alertname="LairkeepLootDelayed", job="lairkeep-combat"}', value: 1}
           - {labels: '{alertname="LairkeepLootParked", job="lairkeep-combat"}', value: 1}
 
+  - name: a feed falls behind
+    interval: 1m
+    input_series:
+      - *inventory
+      - *combat
+      - {series: 'lairkeep_inventory_feed_lag_seconds{job="lairkeep-inventory"}', values: 0+60x40}
+    promql_expr_test:
+      - expr: *fired
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="LairkeepFeedBehind", job="lairkeep-inventory"}', value: 1}
+
   - name: one internal error is enough, be it a series' first or a later one, and then the alert ends
     interval: 1m
     input_series:

@@ -32,15 +32,17 @@ constexpr Statement kChangesAt{R"sql(
        LATERAL (SELECT at_micros, change FROM inventory.history
                 WHERE realm = $1::text AND inventory_id = i.id AND version = t.version LIMIT 1) h
   ORDER BY t.n)sql"};
-constexpr Statement kRefusalsAt{R"sql(
-  SELECT t.n, o.result, o.stored_micros, i.owner_id, i.closed FROM unnest($2::bigint[], $3::bytea[], $4::bigint[]) t(n, locator, version),
-       LATERAL (SELECT result, stored_micros, unchanged FROM inventory.outcomes
-                WHERE )sql" LK_LOCATOR(
-    "key") R"sql( = t.locator AND realm = $1::text AND unchanged IS NOT NULL
-                  AND stored_micros + t.version = 0 OFFSET 0) o,
-       unnest(o.unchanged) WITH ORDINALITY named(id, k)
-       LEFT JOIN LATERAL (SELECT owner_id, closed FROM inventory.inventories WHERE realm = $1::text AND id = named.id LIMIT 1) i ON true
-  ORDER BY t.n, named.k)sql"};
+// A refusal is found by its time. The realm is compared in a form that no index serves, or the planner might
+// read all of one that it believes to be tiny. Citus needs the plain form to choose the shard.
+#define LK_REFUSALS_AT(in_realm) \
+  "SELECT t.n, o.result, o.stored_micros, i.owner_id, i.closed" \
+  " FROM unnest($2::bigint[], $3::bytea[], $4::bigint[]) t(n, locator, version)," \
+  " LATERAL (SELECT result, stored_micros, unchanged FROM inventory.outcomes WHERE stored_micros = -t.version AND " in_realm \
+  " AND unchanged IS NOT NULL AND " LK_LOCATOR("key") " = t.locator OFFSET 0) o, unnest(o.unchanged) WITH ORDINALITY named(id, k)" \
+  " LEFT JOIN LATERAL (SELECT owner_id, closed FROM inventory.inventories WHERE realm = $1::text AND id = named.id LIMIT 1) i" \
+  " ON true ORDER BY t.n, named.k"
+constexpr Statement kRefusalsAt{LK_REFUSALS_AT("realm || '' = $1::text")};
+constexpr Statement kRefusalsOnCitus{LK_REFUSALS_AT("realm = $1::text")};
 constexpr Statement kChangeFrom{
     "SELECT change FROM inventory.history WHERE realm = $1::text AND inventory_id = $2::text AND version >= "
     "$3::bigint"
@@ -129,7 +131,12 @@ absl::Status FeedReader::ReadChanges(std::vector<FeedEntry>& entries, const std:
     v1::RealmChange& found = entry.found.emplace();
     found.set_inventory_id(row.Text(1));
     found.set_owner_id(row.Text(2));
-    LK_RETURN_IF_ERROR(DecodeChange(row, 4, row.View(1), *found.mutable_change()));
+    // One damaged row must not stop a follower for good. It is told of a gap, and the audit names the row.
+    if (!DecodeChange(row, 4, row.View(1), *found.mutable_change()).ok()) {
+      entry.found.reset();
+      entry.earliest_micros = 0;
+      continue;
+    }
     LK_RETURN_IF_ERROR(FindOwnerThen(row.Int(3), found));
   }
   return absl::OkStatus();
@@ -143,8 +150,7 @@ absl::Status FeedReader::FindOwnerThen(int64_t reowned_version, v1::RealmChange&
       LK_ASSIGN_OR_RETURN(const Rows rows,
                           connection_.Run(kChangeFrom, {realm_, change.inventory_id(), reowned_version}));
       v1::Change handover;
-      if (!rows.empty())
-        LK_RETURN_IF_ERROR(Decode(rows[0], 0, "history of", change.inventory_id(), handover));
+      if (!rows.empty() && !handover.ParseFromString(rows[0].Bytes(0))) handover.Clear();
       const v1::Inventory& before = handover.settings_before();
       known->second = {before.owner_id(), std::min(before.history_from_version(), reowned_version - 1)};
     }
@@ -157,14 +163,15 @@ absl::Status FeedReader::FindOwnerThen(int64_t reowned_version, v1::RealmChange&
 absl::Status FeedReader::ReadRefusals(std::vector<FeedEntry>& entries, const std::vector<Pointer>& pointers) {
   const Lookups wanted(entries, pointers, /*refusals=*/true);
   if (wanted.indexes.size() == 0) return absl::OkStatus();
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection_.Run(kRefusalsAt, {realm_, wanted.indexes, wanted.locators,
-                                                                     wanted.versions}));
+  LK_ASSIGN_OR_RETURN(const Rows rows,
+                      connection_.Run(connection_.citus() ? kRefusalsOnCitus : kRefusalsAt,
+                                      {realm_, wanted.indexes, wanted.locators, wanted.versions}));
   for (const Row row : rows) {
     FeedEntry& entry = entries[row.Int(0)];
     entry.owner_ids.push_back(row.Bool(4) ? "" : row.Text(3));
     if (entry.found) continue;
     v1::TransactionResult result;
-    LK_RETURN_IF_ERROR(Decode(row, 1, "refusal at", absl::StrCat(entry.position), result));
+    if (!result.ParseFromString(row.Bytes(1))) continue;
     entry.at_micros = row.Int(2);
     v1::RealmChange& found = entry.found.emplace();
     found.set_owner_id(entry.owner_ids[0]);

@@ -22,7 +22,7 @@ struct FeedEntry {
   int64_t at_micros = 0;
   // Of the inventories that a refusal names.
   std::vector<std::string> owner_ids;
-  // Of its block; 0 if that has been pruned.
+  // Of its block; 0 if that has been pruned, or the change is damaged.
   int64_t earliest_micros = 0;
 
   // Its request has so many changes, and a revert of it has this once key.

@@ -73,9 +73,7 @@ absl::Status SubtractCounted(Connection& connection, const std::string& realm, I
     if (rows.empty()) return absl::OkStatus();
     SupplyLedger waiting;
     for (const Row row : rows) {
-      feed::Commit commit;
-      LK_RETURN_IF_ERROR(Decode(row, 2, "outbox of the realm", realm, commit));
-      waiting.Add(commit, row.Int(0));
+      if (feed::Commit commit; commit.ParseFromString(row.Bytes(2))) waiting.Add(commit, row.Int(0));
       after = {row.Int(0), row.Int(1)};
     }
     for (const auto& [item, gain] : waiting.gains()) sums[item] -= gain;

@@ -8,6 +8,7 @@
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
+#include "common/telemetry/log.h"
 #include "common/telemetry/metrics.h"
 #include "inventory/store/feed_rows.h"
 #include "inventory/store/outbox.h"
@@ -82,7 +83,12 @@ struct Round {
         next_micros = row.Int(0);
         break;
       }
-      LK_RETURN_IF_ERROR(Decode(row, 2, "outbox of the realm", realm, commits.emplace_back()));
+      // It would otherwise hold up the feed, and every erasure, for good. The history still has its changes.
+      if (!commits.emplace_back().ParseFromString(row.Bytes(2))) {
+        commits.back().Clear();
+        LogError(absl::StrCat("the feed of the realm ", Quoted(realm), " lacks a damaged commit of ",
+                              FormatMicros(row.Int(0))));
+      }
       supply.Add(commits.back(), row.Int(0));
       times.Add(row.Int(0));
       nonces.Add(row.Int(1));

@@ -64,7 +64,8 @@ TEST_F(Freezes, AnAccountsFreezeReachesAllItsOwnersAndThoseThatJoin) {
   ASSERT_EQ(second.owners_size(), 1);
   EXPECT_EQ(second.owners(0).ShortDebugString(), R"(owner_id: "ann" account_id: "acct" frozen: true)");
   EXPECT_EQ(Must(two.Call(&Stub::ListOwners, "account_id: 'acct'")).owners_size(), 2);
-  EXPECT_EQ(Freeze("account_id: 'acct' unfreeze: true") + Try(Remove("a", 1, "gold")), "OKOK");
+  EXPECT_EQ(Freeze("account_id: 'acct' unfreeze: true"), "OK");
+  EXPECT_EQ(Try(Remove("a", 1, "gold")), "OK");
 }
 
 TEST_F(Freezes, StaffKeysAreNamedInTheHistoryAndHeldToTheirScope) {

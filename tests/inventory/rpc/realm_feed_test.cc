@@ -30,7 +30,7 @@ class RealmFeed : public Live {
   }
 };
 
-TEST_F(RealmFeed, AFollowerIsToldOfWhatWasPrunedOrLostInARestore) {
+TEST_F(RealmFeed, AFollowerIsToldOfWhatWasPrunedOrDamagedOrLostInARestore) {
   const auto start = Follow("");
   EXPECT_EQ(Show(start.changes()), "a1 b1");
   EXPECT_EQ(Verdict(two.Call(&Stub::ListRealmChanges, "realm: 'other' " + After(start))),
@@ -61,6 +61,14 @@ TEST_F(RealmFeed, AFollowerIsToldOfWhatWasPrunedOrLostInARestore) {
   EXPECT_EQ(next.changes(0).position(), 8);
   EXPECT_EQ(Search("item_id: 'gem'").changes_size(), 1);
   EXPECT_EQ(Supply("gem").held(), 6);
+
+  Sql(database, "INSERT INTO inventory.outbox VALUES ('default', 1, 1, '\\xff')");
+  Given(Add("a", 1, "gem") + Add("b", 1, "gem"));
+  Sql(database, "UPDATE inventory.history SET change = change || '\\xff' WHERE inventory_id = 'b'");
+  const auto past_damage = Follow(After(next));
+  EXPECT_TRUE(past_damage.gap());
+  EXPECT_EQ(past_damage.changes_size(), 1);
+  PruneAll();
 }
 
 // The first commit began earlier, but waited for the lock that the last one held.

@@ -53,6 +53,12 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.job }} answered with an internal error."}
 
+      - alert: LairkeepFeedBehind
+        expr: max by (namespace, job) (lairkeep_inventory_feed_lag_seconds{job="lairkeep-inventory"}) > 60
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A realm's feed is {{ $value | humanizeDuration }} behind."}
+
       - alert: LairkeepOverloaded
         expr: |
           sum by (namespace, job) (rate(grpc_server_handled_total{job=~"lairkeep-(inventory|combat)", grpc_code="ResourceExhausted"}[5m]))
