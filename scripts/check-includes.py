@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 
 INVENTORY_PURE = "inventory/rules inventory/content inventory/conditions inventory/economy"
-COMBAT_PURE = "combat/tree combat/sim combat/content"
+COMBAT_PURE = "combat/tree combat/sim combat/content combat/frames"
 COMMON_PURE = "common/base common/loot common/text common/yaml"
 
 # What each folder may include besides itself and the API's protos. The longest match counts.

@@ -5,7 +5,7 @@ lairkeep_library(tools_load load inventory_grpc combat_grpc common_channel commo
 
 lairkeep_library(balance_bots balance/bots combat_sim)
 lairkeep_library(balance_studies balance/studies balance_bots combat_content Boost::headers)
-lairkeep_library(balance_reports balance/reports balance_studies common_embedded nlohmann_json::nlohmann_json OpenSSL::Crypto)
+lairkeep_library(balance_reports balance/reports balance_studies combat_frames common_embedded OpenSSL::Crypto)
 lairkeep_library(balance_recordings balance/recordings combat_content combat_grpc common_channel nlohmann_json::nlohmann_json)
 lairkeep_library(tools_demo demo balance_studies client)
 

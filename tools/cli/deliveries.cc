@@ -64,6 +64,7 @@ absl::Status RetryDelivery(const DeliveryFlags& flags, const Endpoint& service) 
   combat::v1::RetryDeliveryRequest request;
   request.set_realm(flags.realm);
   request.set_delivery_id(flags.delivery_id);
+  request.set_reason(flags.reason);
   request.set_force(flags.force);
   LK_ASSIGN_OR_RETURN(const auto response,
                       Call(*stub, &combat::v1::CombatService::Stub::RetryDelivery, request));
@@ -118,8 +119,10 @@ void AddDeliveries(CLI::App& app) {
     OnRun(command, [flags, run] { return flags->service.Use(std::bind_front(run, *flags)); });
     return command;
   };
-  add("retry", "Try one again now", RetryDelivery)
-      .add_flag("--force", flags->force, "After DELIVERY_IN_DOUBT: the inventory's history does not show it");
+  CLI::App& retry = add("retry", "Try one again now", RetryDelivery);
+  retry.add_option("--reason", flags->reason, "For the service's log");
+  retry.add_flag("--force", flags->force,
+                 "After DELIVERY_IN_DOUBT: the inventory's history does not show it");
   CLI::App& redirect =
       add("redirect", "Send one to another inventory, unless it has landed", RedirectDelivery);
   redirect.add_option("INVENTORY", flags->inventory_id, "Where it goes")->required();

@@ -6,12 +6,20 @@ function setTitles(title, subtitle) {
   byId('subtitle').textContent = subtitle;
 }
 
+function showReplay(viewer, replay) {
+  const next = `lairkeep replay --from ${Math.floor(replay.to / TICKS_PER_SECOND)} shows what follows.`;
+  showText(byId('cut'), replay.from === 0 && replay.to === replay.end ? '' :
+    `This replay shows ${clockTime(replay.from)} to ${clockTime(replay.to)} of ${clockTime(replay.end)}. ` +
+    (replay.to === replay.end ? '' : `It stops there to keep the page small. ${replay.seed ? '' : next}`));
+  viewer.load(replay);
+}
+
 function offerSamples(bosses, viewer) {
   const buttons = bosses.flatMap((boss, file) => boss.replays.map(data => html('button', {
     onclick: event => {
       for (const button of buttons) button.setAttribute('aria-pressed', button === event.currentTarget);
       seed.textContent = `--seed ${data.seed} --runs 1`;
-      viewer.load(new ReplayFrames(boss, data));
+      showReplay(viewer, new ReplayFrames(boss, data));
     },
   }, bosses.length > 1 && fileDot(file), data.title, html('small', {}, clockTime(data.end)))));
   const seed = html('code', {title: 'The flags that play this fight alone'});
@@ -38,11 +46,11 @@ function showRecording({encounter, divergence, bosses}, viewer) {
                              counted(bosses[0].deaths, 'death')].join(' · '));
   showText(byId('divergence'), divergence && `This is not the fight that was recorded: ${divergence}.`);
   fill(byId('plots'), healthCard(replay), tableCards(bosses, 'by the party'));
-  viewer.load(replay);
+  showReplay(viewer, replay);
 }
 
 // The page's scripts are joined in order of name, so this waits until all of them have run.
 document.addEventListener('DOMContentLoaded', () => {
   const data = JSON.parse(byId('data').textContent);
-  ('encounter' in data ? showRecording : showStudy)(data, new Viewer());
+  ('encounter' in data ? showRecording : showStudy)(data, new Viewer(window));
 });

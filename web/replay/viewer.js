@@ -3,29 +3,41 @@
 const ENDINGS = {VICTORY: 'Victory', WIPE: 'Wipe', ABANDONED: 'Abandoned', ENDED: 'Ended by the server'};
 
 class Viewer {
-  constructor() {
+  // The replay's keys work within `keyboard`.
+  constructor(keyboard) {
     this.seek = this.seek.bind(this);
     byId('play').addEventListener('click', () => this.toggle());
     byId('back').addEventListener('click', () => this.seek(this.time - 1));
     byId('forward').addEventListener('click', () => this.seek(this.time + 1));
     byId('scrubber').addEventListener('input', event => this.seek(Number(event.target.value)));
     for (const id of ['camera', 'thinker', 'show-hits']) byId(id).addEventListener('change', () => this.draw());
-    window.addEventListener('resize', () => this.draw());
-    window.addEventListener('keydown', event => this.press(event));
+    window.addEventListener('resize', () => this.replay && this.draw());
+    keyboard.addEventListener('keydown', event => this.press(event));
     // Firefox clicks a button when the space bar comes up.
-    window.addEventListener('keyup', event => event.key === ' ' && event.preventDefault());
+    keyboard.addEventListener('keyup', event => event.key === ' ' && event.preventDefault());
   }
 
   load(replay) {
+    this.prepare(replay);
+    this.seek(replay.from);
+  }
+
+  // Plays on from `time` in a later stretch of the same fight, and keeps the actors that the user has chosen.
+  playOn(replay, time) {
+    const [thinker, {chosen}] = [byId('thinker').value, this.party];
+    cancelAnimationFrame(this.frame);
+    this.prepare(replay);
+    byId('thinker').value = thinker;
+    this.party.chosen = chosen;
+    Object.assign(this, {time: clamp(time, replay.from, replay.to), playing: true});
+    this.advance(performance.now(), performance.now());
+  }
+
+  prepare(replay) {
     Object.assign(this, {replay, mind: new Mind(replay, this.seek), log: new Log(replay, this.seek)});
     this.party = new Party(replay, () => this.draw());
     Object.assign(byId('scrubber'), {min: replay.from, max: replay.to});
-    const next = `lairkeep replay --from ${Math.floor(replay.to / TICKS_PER_SECOND)} shows what follows.`;
-    showText(byId('cut'), replay.from === 0 && replay.to === replay.end ? '' :
-      `This replay shows ${clockTime(replay.from)} to ${clockTime(replay.to)} of ${clockTime(replay.end)}. ` +
-      (replay.to === replay.end ? '' : `It stops there to keep the page small. ${replay.seed ? '' : next}`));
     drawTimeline(replay, this.seek);
-    this.seek(replay.from);
   }
 
   // These keys are the replay's whatever has the focus. Enter works the controls, and up and down work the lists.
@@ -77,6 +89,6 @@ class Viewer {
     // Replacing the label between a press and its release would swallow the click.
     if (byId('play').textContent !== verb) byId('play').textContent = verb;
     const unfinished = replay.seed ? 'Out of time' : 'The recording stops here';
-    showText(byId('ending'), time < replay.end ? '' : ENDINGS[replay.status] || unfinished);
+    showText(byId('ending'), time < replay.end || replay.isLive ? '' : ENDINGS[replay.status] || unfinished);
   }
 }

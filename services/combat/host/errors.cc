@@ -62,6 +62,11 @@ absl::Status RecordingFull(uint64_t limit_bytes) {
                limit_bytes, " bytes; it takes no write but EndEncounter");
 }
 
+absl::Status ReplayTooLong(int64_t reached_tick, absl::Duration limit) {
+  return Error(Code::kResourceExhausted, "REPLAY_TOO_LONG", "in ", absl::FormatDuration(limit),
+               " the replay reached only tick ", reached_tick, "; `lairkeep replay --report` shows the rest");
+}
+
 absl::Status AlreadyApplied(absl::string_view request_id) {
   return Error(Code::kAlreadyExists, "ALREADY_APPLIED", "this fight has applied request id ",
                Quoted(request_id), " before, and no longer has its answer; a new request needs a new id");

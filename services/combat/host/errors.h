@@ -24,6 +24,7 @@ bool IsSetAside(const absl::Status& status);
 absl::Status WrongClock();
 absl::Status Fenced(int64_t fence, int64_t newest);
 absl::Status RecordingFull(uint64_t limit_bytes);
+absl::Status ReplayTooLong(int64_t reached_tick, absl::Duration limit);
 absl::Status AlreadyApplied(absl::string_view request_id);
 absl::Status RequestIdsFull(uint64_t limit);
 // The reason of a fight's end.

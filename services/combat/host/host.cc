@@ -4,6 +4,7 @@
 
 #include "combat/host/admission.h"
 #include "combat/host/errors.h"
+#include "combat/host/limits.h"
 #include "combat/host/thread_scheduler.h"
 #include "combat/store/deliveries.h"
 #include "combat/store/pruning.h"
@@ -25,6 +26,7 @@ Host::Host(const postgres::Database& database, Settings settings)
       saver_(std::in_place, database, settings_.lease, [this](const store::Key& key) { HandOver(key); }),
       workers_(std::in_place, database, settings_.database_workers,
                settings_.max_calls + settings_.max_watches),
+      replay_worker_(std::in_place, database, 1, kMaxQueuedReplays),
       // Under max_wait, so that a caller is told why it waited.
       inventory_(std::in_place, settings_.inventory, settings_.max_wait * 0.8),
       delivery_worker_(std::in_place, database, settings_, *inventory_),
@@ -54,6 +56,7 @@ Host::~Host() {
   phase_ = Phase::kDraining;
   sweeps_.reset();
   prunes_.reset();
+  replay_worker_.reset();
   eraser_.reset();
   threads_.Stop();
   delivery_worker_.reset();

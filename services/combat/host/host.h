@@ -37,6 +37,7 @@ class Host {
 
   const Settings& settings() const { return settings_; }
   postgres::Workers& workers() { return *workers_; }
+  postgres::Workers& replay_worker() { return *replay_worker_; }
   InventoryClient& inventory() { return *inventory_; }
   DeliveryWorker& delivery_worker() { return *delivery_worker_; }
   Eraser& eraser() { return *eraser_; }
@@ -67,6 +68,7 @@ class Host {
   // The destructor ends these in the order that their threads' work needs.
   std::optional<Saver> saver_;
   std::optional<postgres::Workers> workers_;
+  std::optional<postgres::Workers> replay_worker_;
   std::optional<InventoryClient> inventory_;
   std::optional<DeliveryWorker> delivery_worker_;
   std::optional<Eraser> eraser_;

@@ -60,6 +60,11 @@ inline constexpr int64_t kMaxClaimsPerBatch = 100;
 inline constexpr int64_t kMaxDeliveriesPerBatch = 100;
 inline constexpr size_t kMaxIdleDefinitions = 32;
 
+// One worker makes replays, so together they take at most one core from the fights.
+inline constexpr size_t kMaxQueuedReplays = 8;
+inline constexpr size_t kMaxReplayFrameBytes = 2 << 20;
+inline constexpr absl::Duration kMaxReplayTime = absl::Seconds(5);
+
 inline constexpr size_t kMaxQueuedErasures = 16;
 // A call to erase a player begins nothing new after this long, and gives a page token instead.
 inline constexpr absl::Duration kErasureSlice = absl::Seconds(1);

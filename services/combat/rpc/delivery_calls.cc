@@ -4,6 +4,7 @@
 #include "absl/strings/match.h"
 #include "combat/host/delivery_worker.h"
 #include "combat/host/errors.h"
+#include "combat/host/limits.h"
 #include "combat/rpc/requests.h"
 #include "combat/store/delivery_admin.h"
 #include "common/base/random_id.h"
@@ -44,6 +45,7 @@ void LogChange(const Request& request, const v1::Delivery& before, absl::string_
 
 absl::Status Change(postgres::Connection& connection, host::InventoryClient& /*inventory*/,
                     const v1::RetryDeliveryRequest& request, v1::RetryDeliveryResponse& response) {
+  LK_RETURN_IF_ERROR(CheckText("reason", request.reason(), host::kMaxLoggedReasonBytes));
   bool forced = false;
   LK_RETURN_IF_ERROR(WithDelivery(
       connection, request, [&](const store::Key& key, store::QueuedDelivery& queued) -> absl::Status {
@@ -54,8 +56,12 @@ absl::Status Change(postgres::Connection& connection, host::InventoryClient& /*i
         LK_ASSIGN_OR_RETURN(*response.mutable_delivery(), store::Requeue(connection, key, forced));
         return absl::OkStatus();
       }));
-  if (forced)
-    LogWarning(host::DescribeDelivery(RealmOrDefault(request.realm()), response.delivery()) + " was forced");
+  if (forced || !request.reason().empty()) {
+    Log(LogLevel::kWarning,
+        host::DescribeDelivery(RealmOrDefault(request.realm()), response.delivery()) +
+            (forced ? " was forced" : " was retried"),
+        {{"reason", request.reason()}});
+  }
   return absl::OkStatus();
 }
 

@@ -4,6 +4,7 @@
 
 #include "combat/host/admission.h"
 #include "combat/rpc/delivery_calls.h"
+#include "combat/rpc/replay_call.h"
 #include "combat/rpc/requests.h"
 #include "combat/rpc/stored_calls.h"
 #include "combat/sim/errors.h"
@@ -181,10 +182,18 @@ absl::Status Handlers::ErasePlayer(const CallPtr& call, const v1::ErasePlayerReq
                         });
 }
 
+absl::Status Handlers::GetReplay(const CallPtr& call, const v1::GetReplayRequest& request,
+                                 v1::GetReplayResponse& response) {
+  return FinishOnWorker(call, host_.replay_worker(), [&request, &response](postgres::Connection& connection) {
+    return ServeReplay(connection, request, response);
+  });
+}
+
 void Handlers::AddRoutes(Dispatcher& dispatcher) {
   dispatcher.Add(this, &Handlers::CreateEncounter);
   dispatcher.Add(this, &Handlers::GetEncounter);
   dispatcher.Add(this, &Handlers::ListEvents);
+  dispatcher.Add(this, &Handlers::GetReplay);
   dispatcher.Add(this, &Handlers::PutBoss);
   dispatcher.Add(this, &Handlers::ErasePlayer);
   dispatcher.Add(this, &Handlers::ChangeDelivery<v1::RetryDeliveryRequest, v1::RetryDeliveryResponse>);

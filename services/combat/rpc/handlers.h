@@ -22,6 +22,8 @@ class Handlers {
                             v1::GetEncounterResponse& response);
   absl::Status ListEvents(const CallPtr& call, const v1::ListEventsRequest& request,
                           v1::ListEventsResponse& response);
+  absl::Status GetReplay(const CallPtr& call, const v1::GetReplayRequest& request,
+                         v1::GetReplayResponse& response);
   absl::Status PutBoss(const CallPtr& call, const v1::PutBossRequest& request, v1::PutBossResponse& response);
   absl::Status ErasePlayer(const CallPtr& call, const v1::ErasePlayerRequest& request,
                            v1::ErasePlayerResponse& response);

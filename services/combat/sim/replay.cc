@@ -42,13 +42,14 @@ class Replayer {
  public:
   // The fight has had `earlier` commands, which `recording` leaves out.
   Replayer(Fight& fight, const v1::Recording& recording, int64_t earlier, ReplayObserver observer,
-           std::function<void(const Fight&)> at_checkpoint)
+           std::function<void(const Fight&)> at_checkpoint, std::function<bool()> stop = nullptr)
       : fight_(fight),
         recording_(recording),
         earlier_(earlier),
         agreed_tick_(fight.tick()),
         observer_(std::move(observer)),
-        at_checkpoint_(std::move(at_checkpoint)) {
+        at_checkpoint_(std::move(at_checkpoint)),
+        stop_(std::move(stop)) {
     events_.wants_node_runs = observer_ != nullptr;
   }
 
@@ -78,6 +79,7 @@ class Replayer {
     const int64_t commands = checkpoint.commands() - earlier_;
     if (commands > recording_.commands_size()) return "commands are missing";
     while (applied_ < commands || fight_.tick() < checkpoint.tick()) {
+      if (stop_ && stop_()) return "it was stopped";
       events_.Clear();
       const bool command_due = applied_ < commands && recording_.commands(applied_).tick() <= fight_.tick();
       if (command_due) {
@@ -104,6 +106,7 @@ class Replayer {
   int64_t agreed_tick_;
   const ReplayObserver observer_;
   const std::function<void(const Fight&)> at_checkpoint_;
+  const std::function<bool()> stop_;
   Events events_;
   int applied_ = 0;
 };
@@ -129,7 +132,7 @@ absl::Status Rebuilder::Add(const v1::Recording& part,
     fight_.emplace(*std::move(opening));
   }
   ahead_.MergeFrom(part);
-  Replayer replayer(*fight_, ahead_, applied_, nullptr, at_checkpoint);
+  Replayer replayer(*fight_, ahead_, applied_, observer_, at_checkpoint, stop_);
   if (const std::string divergence = replayer.Run(); !divergence.empty())
     return status_ = sim::SaveDamaged(absl::StrCat("cannot be rebuilt from its recording: ", divergence));
   applied_ += replayer.applied();

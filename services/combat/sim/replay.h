@@ -32,7 +32,10 @@ absl::StatusOr<ReplayReport> Replay(std::shared_ptr<const Definition> definition
 // yet. The fight at its last checkpoint stands in for a damaged save.
 class Rebuilder {
  public:
-  explicit Rebuilder(std::shared_ptr<const Definition> definition) : definition_(std::move(definition)) {}
+  // `stop` is asked before each step. Once it says so, Add() fails.
+  explicit Rebuilder(std::shared_ptr<const Definition> definition, ReplayObserver observer = nullptr,
+                     std::function<bool()> stop = nullptr)
+      : definition_(std::move(definition)), observer_(std::move(observer)), stop_(std::move(stop)) {}
 
   // The first part has the set-up. `at_checkpoint` is called for each checkpoint that matches, and last for a
   // result. After an error, which is DATA_LOSS if the replay diverges, every later call gives it too.
@@ -44,6 +47,8 @@ class Rebuilder {
 
  private:
   const std::shared_ptr<const Definition> definition_;
+  const ReplayObserver observer_;
+  const std::function<bool()> stop_;
   std::optional<Fight> fight_;
   v1::Recording ahead_;
   int64_t applied_ = 0;  // The commands before those of `ahead_`.

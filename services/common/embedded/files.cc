@@ -10,4 +10,12 @@ std::vector<EmbeddedFile> EmbeddedFiles(absl::string_view prefix) {
   return files;
 }
 
+std::string JoinedFiles(absl::string_view prefix, absl::string_view ending) {
+  std::string text;
+  for (const EmbeddedFile& file : EmbeddedFiles(prefix)) {
+    if (absl::EndsWith(file.path, ending)) text.append(file.text.data(), file.text.size());
+  }
+  return text;
+}
+
 }  // namespace lairkeep

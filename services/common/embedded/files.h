@@ -1,6 +1,7 @@
 // The migrations, the default content and the report's page, compiled into the binary.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -18,5 +19,8 @@ std::vector<EmbeddedFile> AllEmbeddedFiles();
 
 // The files whose path starts with `prefix`, sorted by path.
 std::vector<EmbeddedFile> EmbeddedFiles(absl::string_view prefix);
+
+// The texts of those that also end with `ending`, one after another.
+std::string JoinedFiles(absl::string_view prefix, absl::string_view ending);
 
 }  // namespace lairkeep

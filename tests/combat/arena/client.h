@@ -60,6 +60,7 @@ class Client {
   LK_CALL(ListEncounters)
   LK_CALL(ListEvents)
   LK_CALL(GetRecording)
+  LK_CALL(GetReplay)
   LK_CALL(PutBoss)
   LK_CALL(GetBoss)
   LK_CALL(ListBosses)

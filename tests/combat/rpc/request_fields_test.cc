@@ -119,6 +119,7 @@ std::string ExampleOf(const std::string& method, bool of_combat) {
       {"WatchEncounter", fight},
       {"ListEvents", fight},
       {"GetRecording", fight},
+      {"GetReplay", fight},
       {"PutBoss", "text: '{id: imp, name: Imp, boss: {health: 5}, tree: {wait: 1}}'"},
       {"GetBoss", "boss_id: 'dummy'"},
       {"RetryDelivery", "delivery_id: 'd'"},

@@ -4,14 +4,11 @@
 #include <cmath>
 
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
+#include "combat/frames/area_frames.h"
+#include "combat/frames/trees.h"
 #include "combat/sim/areas.h"
 #include "combat/sim/limits.h"
 #include "common/base/text.h"
-#include "tools/balance/reports/area_frames.h"
-#include "tools/balance/reports/captions.h"
 #include "tools/balance/reports/report.h"
 
 namespace lairkeep::combat::report {
@@ -44,24 +41,13 @@ Json AttackFigures(const std::map<std::string, balance::AttackTally>& attacks, i
 }
 
 Json TreeFigures(const Definition& definition, size_t index, const balance::Tally& total, int64_t fights) {
-  const sim::Creature& creature = definition.creatures[index];
-  Json nodes = Json::array();
-  std::vector<int32_t> ancestors;
-  for (int32_t node = 0; node < std::ssize(creature.labels); ++node) {
-    while (!ancestors.empty() && creature.tree.nodes[ancestors.back()].end <= node) ancestors.pop_back();
-    const int32_t parent = ancestors.empty() ? sim::kNone : ancestors.back();
+  Json tree = frames::TreeOutline(definition, index);
+  for (size_t node = 0; node < tree["nodes"].size(); ++node) {
     const balance::NodeTally& tally = total.nodes[index][node];
-    nodes.push_back({{"kind", creature.labels[node].kind},
-                     {"name", NodeName(creature, node)},
-                     {"line", creature.labels[node].line},
-                     {"depth", ancestors.size()},
-                     {"decorators", DecoratorCaptions(definition, creature.tree, node, parent)},
-                     {"services", ServiceCaptions(definition, creature.tree, node)},
-                     {"runs", Ratio(tally.runs, fights)},
-                     {"ran_in", Ratio(tally.fights, fights)}});
-    ancestors.push_back(node);
+    tree["nodes"][node].update(
+        {{"runs", Ratio(tally.runs, fights)}, {"ran_in", Ratio(tally.fights, fights)}});
   }
-  return {{"actor", definition.Text(creature.name)}, {"nodes", std::move(nodes)}};
+  return tree;
 }
 
 bool PlayersCanInterrupt(const Definition& definition, const sim::Attack& attack) {
@@ -82,7 +68,7 @@ Json MechanicFigures(const Definition& definition, const balance::Tally& total, 
                     {"failure_rate", Ratio(tally.failures, tally.times)}});
   };
   for (size_t index = 0; index < definition.areas.size(); ++index)
-    add(definition.areas[index].name, HintName(sim::HintOf(definition.areas[index], kBossActor)),
+    add(definition.areas[index].name, frames::HintName(sim::HintOf(definition.areas[index], kBossActor)),
         total.areas[index]);
   for (size_t index = 0; index < definition.attacks.size(); ++index) {
     if (PlayersCanInterrupt(definition, definition.attacks[index]))
@@ -246,19 +232,6 @@ Json StudyFigures(const balance::Study& study) {
           {"latency", Figure(plan.latency_ms / 1000.0)},
           {"bosses", std::move(bosses)},
           {"changes", std::move(changes)}};
-}
-
-Json Figure(double value) {
-  const auto is_whole_below = [&](double limit) {
-    return value == std::trunc(value) && std::abs(value) < limit;
-  };
-  double rounded = 0;
-  if (!is_whole_below(1e7) && absl::SimpleAtod(absl::StrFormat("%.7g", value), &rounded)) value = rounded;
-  return is_whole_below(0x1p53) ? Json(static_cast<int64_t>(value)) : Json(value);
-}
-
-std::string Embeddable(const Json& json) {
-  return absl::StrReplaceAll(json.dump(-1, ' ', false, Json::error_handler_t::replace), {{"<", "\\u003c"}});
 }
 
 // As ASCII, so that no name can drive a terminal.

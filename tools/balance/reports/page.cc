@@ -2,25 +2,19 @@
 #include <openssl/sha.h>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "combat/frames/replay_frames.h"
 #include "combat/sim/limits.h"
 #include "common/base/status.h"
 #include "common/embedded/files.h"
-#include "tools/balance/reports/replay_frames.h"
+#include "tools/balance/reports/figures.h"
 #include "tools/balance/reports/report.h"
 
 namespace lairkeep::combat::report {
 namespace {
 
-// Every file of the page that ends so, in order of name.
-std::string PageFiles(absl::string_view ending) {
-  std::string text;
-  for (const EmbeddedFile& file : EmbeddedFiles("web/replay/")) {
-    if (absl::EndsWith(file.path, ending)) absl::StrAppend(&text, file.text);
-  }
-  return text;
-}
+using frames::Embeddable;
+using frames::ReplayFrames;
 
 // How a content security policy names the one script or style sheet that it allows.
 std::string PolicyHash(const std::string& text) {
@@ -32,13 +26,15 @@ std::string PolicyHash(const std::string& text) {
 
 // What is put in is never searched for placeholders itself.
 std::string Page(const Json& data) {
-  const std::string style = PageFiles(".css");
-  const std::string script = "'use strict';\n" + PageFiles(".js");
-  return absl::StrReplaceAll(PageFiles(".html"), {{"{{style_hash}}", PolicyHash(style)},
-                                                  {"{{script_hash}}", PolicyHash(script)},
-                                                  {"{{style}}", style},
-                                                  {"{{script}}", script},
-                                                  {"{{data}}", Embeddable(data)}});
+  const std::string style = JoinedFiles("web/replay/", ".css");
+  const std::string script = "'use strict';\n" + JoinedFiles("web/replay/", ".js");
+  return absl::StrReplaceAll(JoinedFiles("web/replay/", "index.html"),
+                             {{"{{style_hash}}", PolicyHash(style)},
+                              {"{{script_hash}}", PolicyHash(script)},
+                              {"{{style}}", style},
+                              {"{{viewer}}", JoinedFiles("web/replay/", "viewer.html")},
+                              {"{{script}}", script},
+                              {"{{data}}", Embeddable(data)}});
 }
 
 absl::StatusOr<Json> ReplaySample(const balance::Plan& plan, const balance::Findings& findings,

@@ -6,7 +6,7 @@
 
 #include "combat/sim/definition.h"
 
-namespace lairkeep::combat::report {
+namespace lairkeep::combat::frames {
 
 // Its name in the file; for a wait without one, its length.
 std::string NodeName(const sim::Creature& creature, int32_t node);
@@ -19,4 +19,4 @@ std::vector<std::string> DecoratorCaptions(const Definition& definition, const t
 std::vector<std::string> ServiceCaptions(const Definition& definition, const tree::Program& program,
                                          int32_t node);
 
-}  // namespace lairkeep::combat::report
+}  // namespace lairkeep::combat::frames

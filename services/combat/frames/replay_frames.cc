@@ -1,15 +1,15 @@
-#include "tools/balance/reports/replay_frames.h"
+#include "combat/frames/replay_frames.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "absl/strings/strip.h"
+#include "combat/frames/area_frames.h"
 #include "combat/sim/actors.h"
 #include "combat/sim/convert.h"
-#include "tools/balance/reports/area_frames.h"
 
-namespace lairkeep::combat::report {
+namespace lairkeep::combat::frames {
 namespace {
 
 constexpr int64_t kCurvePoints = 300;
@@ -253,4 +253,4 @@ Json ReplayFrames::Finish() && {
           {"curves", std::move(curves)}};
 }
 
-}  // namespace lairkeep::combat::report
+}  // namespace lairkeep::combat::frames

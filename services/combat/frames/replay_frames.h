@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "combat/frames/json.h"
 #include "combat/sim/fight.h"
-#include "tools/balance/reports/figures.h"
 
-namespace lairkeep::combat::report {
+namespace lairkeep::combat::frames {
 
 // Whatever changes is a track: [tick, value, tick, value, ...], with an entry only where it does change.
 // Every tick is exact, so a replay that runs out of bytes stops there instead of skipping.
@@ -25,6 +25,9 @@ class ReplayFrames {
 
   // After each step, as a ReplayObserver.
   void Capture(const Fight& fight, const Events& events);
+
+  // It has run out of bytes.
+  bool full() const { return full_; }
 
   Json Finish() &&;
 
@@ -63,4 +66,4 @@ class ReplayFrames {
   std::map<ActorId, Json> node_runs_;  // For each AI actor: [tick, node, ...].
 };
 
-}  // namespace lairkeep::combat::report
+}  // namespace lairkeep::combat::frames

@@ -1,4 +1,4 @@
-#include "tools/balance/reports/captions.h"
+#include "combat/frames/captions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 #include "combat/sim/limits.h"
 #include "combat/sim/portable_math.h"
 
-namespace lairkeep::combat::report {
+namespace lairkeep::combat::frames {
 namespace {
 
 std::string Duration(int32_t ticks) {
@@ -116,4 +116,4 @@ std::vector<std::string> ServiceCaptions(const Definition& definition, const tre
   return captions;
 }
 
-}  // namespace lairkeep::combat::report
+}  // namespace lairkeep::combat::frames

@@ -1,8 +1,8 @@
-#include "tools/balance/reports/area_frames.h"
+#include "combat/frames/area_frames.h"
 
 #include <cmath>
 
-namespace lairkeep::combat::report {
+namespace lairkeep::combat::frames {
 
 std::string HintName(v1::AreaHint hint) {
   constexpr const char* kHints[] = {"", "avoid", "stack", "spread", "soak"};  // In the order of AreaHint.
@@ -33,4 +33,4 @@ Json AreaPose(const v1::Vector& position, float yaw, float radius, const v1::Are
   return pose;
 }
 
-}  // namespace lairkeep::combat::report
+}  // namespace lairkeep::combat::frames

@@ -1,10 +1,10 @@
 // Blasts and areas as the viewer reads them (web/replay/areas.js).
 #pragma once
 
+#include "combat/frames/json.h"
 #include "lairkeep/combat/v1/encounter.pb.h"
-#include "tools/balance/reports/figures.h"
 
-namespace lairkeep::combat::report {
+namespace lairkeep::combat::frames {
 
 // "avoid"; empty for none.
 std::string HintName(v1::AreaHint hint);
@@ -16,4 +16,4 @@ Json AreaFacts(const std::string& name, const std::string& caster_id, const std:
 // [x, y, yaw, radius, inner radius, length]
 Json AreaPose(const v1::Vector& position, float yaw, float radius, const v1::AreaShape& shape);
 
-}  // namespace lairkeep::combat::report
+}  // namespace lairkeep::combat::frames
