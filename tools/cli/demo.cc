@@ -17,6 +17,8 @@ void AddDemo(CLI::App& app) {
   command.add_option("--seed", options->seed, "The same seed gives the same fight; 0 picks one");
   command.add_option("--speed", options->speed, "1 is real time; 0 does not wait")
       ->check(CLI::Range(0.0, 1000.0));
+  command.add_flag("--fight-only", options->fight_only,
+                   "Leave no trades and no undelivered loot for the console to show");
   const auto access = std::make_shared<AccessFlags>();
   access->AddTo(command);
   OnRun(command, [options, access]() -> absl::Status {

@@ -25,6 +25,7 @@ absl::Status DemoBag::Create(const std::string& owner_id, const std::string& ite
   create.set_inventory_id(inventory_id_);
   create.set_owner_id(owner_id);
   create.set_reason("demo");
+  create.set_source("starter_kit");
   bags::ItemAmount& item = *create.add_initial_items();
   item.set_item_id(item_id);
   item.set_quantity(quantity);

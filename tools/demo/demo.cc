@@ -14,6 +14,7 @@
 #include "tools/balance/studies/plan.h"
 #include "tools/demo/bag.h"
 #include "tools/demo/narrator.h"
+#include "tools/demo/town.h"
 
 namespace lairkeep::combat {
 namespace {
@@ -55,6 +56,7 @@ class Demo {
     } else {
       out_ << "\nNo loot this time. Another --seed gives another fight.\n";
     }
+    if (!options_.fight_only) VisitTown(client_, run_id_, options_.boss_id, out_);
     out_ << "\nTo run this fight again from its recording:\n  lairkeep replay --address "
          << options_.combat_address << " --realm " << kDemoRealm << " --encounter "
          << encounter_.encounter_id() << '\n';

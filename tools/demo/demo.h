@@ -22,6 +22,7 @@ struct DemoOptions {
   std::string boss_id = "grux";
   int64_t seed = 1;
   double speed = 2;  // Seconds of the fight for each real second; 0 does not wait.
+  bool fight_only = false;
 };
 
 // Rewords the result of a call to the service at `address`, for a person.

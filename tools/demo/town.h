@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+
+#include "client/client.h"
+
+namespace lairkeep::combat {
+
+// Plays the evening after the demo's fight, so that each screen of the console has something to show. Every
+// id that it makes ends in `run_id`. A scene that the services refuse, as they may with other items or
+// another economy, is reported and left out.
+void VisitTown(client::Client& client, const std::string& run_id, const std::string& boss_id,
+               std::ostream& out);
+
+}  // namespace lairkeep::combat
