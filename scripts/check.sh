@@ -60,7 +60,8 @@ check_report() { build release lairkeep && scripts/check-report.sh build/lairkee
 
 # HTTP and WebSocket serve clients that we did not write, and stay within a cap on memory.
 check_clients() {
-  build release lairkeep && (cd tests/web && LAIRKEEP=$OLDPWD/build/lairkeep /usr/bin/python3 -B -m unittest clients_test memory_cap_test)
+  build release lairkeep &&
+    (cd tests/web && LAIRKEEP=$OLDPWD/build/lairkeep /usr/bin/python3 -B -m unittest clients_test console_test memory_cap_test)
 }
 
 # The linker keeps one copy of each inline function, std::string's too, and lends it to gRPC and Protobuf. So one

@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(openssl libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pgbouncer python3-grpcio python3-protobuf)
 DEB_PACKAGES=(dpkg-dev file)
 CHECK_PACKAGES=(
-  "${DEB_PACKAGES[@]}" chromium curl godot3-server eslint git clang-19 clang-format-19 libclang-rt-19-dev llvm-19 shellcheck
+  "${DEB_PACKAGES[@]}" chromium curl godot3-server eslint node-typescript git clang-19 clang-format-19 libclang-rt-19-dev llvm-19 shellcheck
   python3 python3-yaml flake8 mypy
 )
 

@@ -40,5 +40,5 @@ lairkeep_library(common_dispatch dispatch common_api common_auth common_postgres
 lairkeep_proto(standard_protos ROOT ${PROJECT_SOURCE_DIR}/services FILES common/grpc/health.proto common/grpc/reflection.proto)
 lairkeep_library(common_grpc grpc common_dispatch standard_protos absl::synchronization PkgConfig::GRPC)
 lairkeep_library(common_json json common_base protobuf::libprotobuf nlohmann_json::nlohmann_json)
-lairkeep_library(common_http http common_dispatch common_json common_process Boost::headers OpenSSL::SSL)
+lairkeep_library(common_http http common_dispatch common_embedded common_json common_process Boost::headers OpenSSL::SSL)
 lairkeep_library(common_server server common_channel common_grpc common_http)

@@ -76,6 +76,10 @@ CLI::App& AddService(CLI::App& serve, const std::string& name, const std::string
   AddStartupWait(command, flags->wait, "the database and its schema");
   AddTrustStorage(command, flags->server.trust_storage);
   AddServerOptions(command, flags->server);
+  if (name == "inventory") {
+    command.add_option("--console-combat-url", flags->server.http.console_combat_url,
+                       "Where a browser reaches Combat's HTTP port, unless a proxy puts both at one address");
+  }
   OnRun(command, [name, flags, start = std::move(start)] { return Serve(name, *flags, start); });
   return command;
 }

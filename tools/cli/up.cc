@@ -125,6 +125,7 @@ absl::Status Up(const UpFlags& flags) {
 
   std::cout << "HTTP and WebSocket on " << http->address() << '\n';
   std::cout << "ready: inventory on " << inventory->address() << ", combat on " << combat->address() << '\n';
+  std::cout << "The console is at http://" << http->address() << "/console\n";
   if (own_database)
     std::cout << "The data is in " << flags.data_dir << ", and its URL in " << flags.data_dir
               << "/database-url.\n";

@@ -34,8 +34,9 @@ size_t AffordableConnections(size_t wanted) {
 
 class Listener final : public HttpServer {
  public:
-  Listener(const HttpOptions& options, const SharedOptions& shared, Sites sites, std::vector<Api> apis)
-      : port_(options, shared, std::move(sites), std::move(apis)),
+  Listener(const HttpOptions& options, const SharedOptions& shared, Sites sites, ConsoleFiles console,
+           std::vector<Api> apis)
+      : port_(options, shared, std::move(sites), std::move(console), std::move(apis)),
         certificate_(shared.cert_file, shared.key_file) {
     for (unsigned i = 0; i < std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U); ++i)
       threads_.push_back(std::make_unique<IoThread>(port_));
@@ -147,11 +148,13 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const HttpOptions&
                                                               const SharedOptions& shared,
                                                               std::vector<Api> apis) {
   LK_ASSIGN_OR_RETURN(Sites sites, Sites::From(options, apis.front().dispatcher->gate().checks_callers()));
+  LK_ASSIGN_OR_RETURN(ConsoleFiles console, ConsoleFiles::From(options));
   HttpOptions affordable = options;
   affordable.max_connections = AffordableConnections(options.max_connections);
   metrics::HttpConnections();
   for (const char* cause : {"slow", "memory", "connections"}) metrics::HttpDrops(cause);
-  auto listener = std::make_unique<Listener>(affordable, shared, std::move(sites), std::move(apis));
+  auto listener =
+      std::make_unique<Listener>(affordable, shared, std::move(sites), std::move(console), std::move(apis));
   LK_RETURN_IF_ERROR(listener->Listen());
   return listener;
 }

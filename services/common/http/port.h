@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/strip.h"
 #include "common/dispatch/dispatcher.h"
+#include "common/http/console.h"
 #include "common/http/http_server.h"
 #include "common/http/memory_budget.h"
 #include "common/http/sites.h"
@@ -20,10 +21,12 @@ struct Port {
     Dispatcher::Route* route;
   };
 
-  Port(HttpOptions its_options, SharedOptions its_shared, Sites its_sites, std::vector<Api> its_apis)
+  Port(HttpOptions its_options, SharedOptions its_shared, Sites its_sites, ConsoleFiles its_console,
+       std::vector<Api> its_apis)
       : options(std::move(its_options)),
         shared(std::move(its_shared)),
         sites(std::move(its_sites)),
+        console(std::move(its_console)),
         apis(std::move(its_apis)),
         budget(options.max_bytes) {
     for (const Api& api : apis) {
@@ -42,6 +45,7 @@ struct Port {
   const HttpOptions options;
   const SharedOptions shared;
   const Sites sites;
+  const ConsoleFiles console;
   const std::vector<Api> apis;
   absl::flat_hash_map<std::string, Target> targets;
   MemoryBudget budget;

@@ -81,6 +81,9 @@ std::variant<UnaryCall, Upgrade, Response> Route(const Port& port, const Request
           InvalidField("the URL", "must have no query; send a credential as the first message"));
     return Upgrade{};
   }
+  if (request.method() == verb::get || request.method() == verb::head) {
+    if (std::optional<Response> file = port.console.Serve(path)) return *std::move(file);
+  }
   const Port::Target* found = port.Find(path);
   if (found == nullptr) return ErrorResponse(UnknownMethod(absl::StripPrefix(path, "/")), 404);
   return RouteCall(*found, request);

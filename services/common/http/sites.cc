@@ -31,25 +31,24 @@ bool IsHostAndPort(absl::string_view text) {
   });
 }
 
-// As a browser writes it.
-absl::StatusOr<std::string> OriginFrom(absl::string_view given) {
+}  // namespace
+
+absl::StatusOr<std::string> OriginFrom(absl::string_view flag, absl::string_view given) {
   std::string lower = absl::AsciiStrToLower(absl::StripSuffix(absl::StripAsciiWhitespace(given), "/"));
   if (lower == "*") return lower;
   const size_t scheme_end = lower.find("://");
   if (scheme_end == 0 || scheme_end == lower.npos || !IsHostAndPort(lower.substr(scheme_end + 3)))
     return absl::InvalidArgumentError(absl::StrCat(
-        "--http-origins: ", Quoted(given),
+        flag, ": ", Quoted(given),
         " must be a scheme and a host with no path or wildcard, such as https://game.example.com"));
   return std::string(absl::StripSuffix(lower, lower.starts_with("https:") ? ":443" : ":80"));
 }
-
-}  // namespace
 
 absl::StatusOr<Sites> Sites::From(const HttpOptions& options, bool checks_callers) {
   Sites sites;
   sites.any_host_ = checks_callers;
   for (const std::string& given : options.origins) {
-    LK_ASSIGN_OR_RETURN(std::string origin, OriginFrom(given));
+    LK_ASSIGN_OR_RETURN(std::string origin, OriginFrom("--http-origins", given));
     if (origin == "*" && !checks_callers)
       return absl::InvalidArgumentError(
           "--http-origins: with no keys, * would let any page change any data; name the sites");

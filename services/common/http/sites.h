@@ -11,6 +11,9 @@
 
 namespace lairkeep::http {
 
+// A flag's value as a browser writes an origin, or "*".
+absl::StatusOr<std::string> OriginFrom(absl::string_view flag, absl::string_view given);
+
 class Sites {
  public:
   static absl::StatusOr<Sites> From(const HttpOptions& options, bool checks_callers);

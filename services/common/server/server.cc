@@ -97,6 +97,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
         Locate(http.ok() ? CheckOpenness(options, listen, *http) : http.status(), "--http-listen"));
   } else if (!options.http.origins.empty() || !options.http.hosts.empty()) {
     return absl::InvalidArgumentError("--http-origins and --http-hosts need --http-listen");
+  } else if (!options.http.console_combat_url.empty()) {
+    return absl::InvalidArgumentError("--console-combat-url needs --http-listen");
   }
   if (options.tls.given()) LK_RETURN_IF_ERROR(options.tls.Check().status());
   LK_ASSIGN_OR_RETURN(auth::Keys keys, auth::Keys::Read(options.access.keys));
