@@ -2,6 +2,8 @@ image: {repository: lairkeep, tag: "1.0", pullSecrets: [pull]}
 database: {secret: database, directUrlKey: direct-url}
 auth:
   secret: keys
+  supportKeys: true
+  readOnlyKeys: true
   players:
     sharedSecret: true
     publicKeys: true
@@ -14,6 +16,8 @@ auth:
     realm: default
     maxLifetime: 7d
 http: {enabled: true, origins: ["https://game.example.com", "http://localhost:8000"]}
+console:
+  ingress: {enabled: true, host: console.example.com, className: internal, tlsSecret: console-tls, annotations: {example: "1"}}
 tls: {secret: tls}
 drain: {delaySeconds: 1}
 migration: {defaultContent: true}

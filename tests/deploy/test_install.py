@@ -51,7 +51,11 @@ class InstallTest(unittest.TestCase):
     def test_installs_and_upgrades_without_a_warning(self) -> None:
         self.assertIn("TLS is off", self.quietly(self.install(LEAST)))
         self.expect_admitted_pods()
-        self.assertIn("The certificate must be valid for", self.quietly(self.upgrade(MOST)))
+        notes = self.quietly(self.upgrade(MOST))
+        for words in ("The certificate must be valid for", "https://console.example.com/console",
+                      "https://localhost:50180/console", "port-forward service/game-lairkeep-combat 50181:8080"):
+            self.assertIn(words, notes)
+        self.assertEqual(len(self.stored("ingresses")), 1)
         self.expect_admitted_pods()
         (job,) = self.stored("jobs")
         self.assertRegex(job["metadata"]["name"], "^game-lairkeep-migrate-2-")
@@ -73,7 +77,11 @@ class InstallTest(unittest.TestCase):
         message = self.install(LEAST).stderr
         self.assertIn("the Secret keys has no entry admin-keys", message)
         self.assertIn("combat-key must also be one of server-keys", message)
-        put_keys({"admin-keys": "admin", "server-keys": "first,second\n", "combat-key": "second\n"})
+        put_keys({"admin-keys": "admin", "server-keys": "second = first\n", "combat-key": "second\n"})
+        message = self.install(LEAST, "--set=auth.supportKeys=true,auth.readOnlyKeys=true").stderr
+        for words in ("must also be one of server-keys", "has no entry support-keys", "has no entry read-only-keys"):
+            self.assertIn(words, message)
+        put_keys({"admin-keys": "admin", "server-keys": "first=,combat =second==\r\n", "combat-key": "second==\n"})
         self.quietly(self.install(LEAST))
 
     def test_F_D15_a_cluster_that_exists_keeps_its_image_and_database(self) -> None:

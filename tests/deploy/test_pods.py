@@ -17,7 +17,8 @@ from chart import CHART, LEAST, MOST, PROGRAM, ROOT, Object, named, of_kind, ren
 from node import Node, Pod, Secrets
 from processes import PATIENCE_SECONDS, Background, attempt, empty_database, free_ports, run, wait_for
 
-ADMIN_KEY, GAME_KEY, COMBAT_KEY = (f"the-key-of-the-{who}" for who in ("admin", "game", "combat"))
+ADMIN_KEY, GAME_KEY, COMBAT_KEY, SUPPORT_KEY, READER_KEY = (
+    f"the-key-of-the-{who}" for who in ("admin", "game", "combat", "support", "reader"))
 PLAYER_SECRET = "a-secret-that-signs-the-tokens-of-players"
 CIVETWEB_IPV6 = 8
 # Exactly the names that the install's notes ask for.
@@ -34,7 +35,8 @@ def make_secrets(folder: Path, url: str) -> Secrets:
     return {
         "database": {"url": url, "direct-url": url},
         "tls": {name: (folder / name).read_text() for name in ("ca.crt", "tls.crt", "tls.key")},
-        "keys": {"admin-keys": ADMIN_KEY, "server-keys": f"{GAME_KEY}\n{COMBAT_KEY}\n", "combat-key": f"{COMBAT_KEY}\n",
+        "keys": {"admin-keys": ADMIN_KEY, "server-keys": f"{GAME_KEY}\ncombat = {COMBAT_KEY}\n", "combat-key": f"{COMBAT_KEY}\n",
+                 "support-keys": f"maria = {SUPPORT_KEY}\n", "read-only-keys": READER_KEY,
                  "login.crt": (folder / "login.crt").read_text(),
                  "player-secret": PLAYER_SECRET, "player-public-keys": run("openssl", "pkey", "-in", folder / "ca.key", "-pubout")},
     }
@@ -169,8 +171,7 @@ class PodsTest(unittest.TestCase):
         token = token_of_login(self.folder, {"uid": "ann", "iss": "login", "client_id": "lair", "exp": time.time() + 2 * 86400})
         self.assertIn("potion", str(self.call(self.inventory[0], "ListItems", {}, token)))
 
-    def post(self, pod: Pod, method: str, headers: dict[str, str]) -> tuple[int, str | None, str]:
-        """Gives the status, the origin that is allowed, and the body."""
+    def connect(self, pod: Pod) -> http.client.HTTPConnection:
         service = pod.container["name"]
         host, port = pod.address("http").split(":")
         context = ssl.create_default_context(cafile=self.folder / "ca.crt")
@@ -178,6 +179,12 @@ class PodsTest(unittest.TestCase):
         self.addCleanup(connection.close)
         connection.sock = context.wrap_socket(socket.create_connection((host, int(port)), PATIENCE_SECONDS),
                                               server_hostname=CERTIFIED[service == "combat"])
+        return connection
+
+    def post(self, pod: Pod, method: str, headers: dict[str, str]) -> tuple[int, str | None, str]:
+        """Gives the status, the origin that is allowed, and the body."""
+        service = pod.container["name"]
+        connection = self.connect(pod)
         connection.request("POST", f"/lairkeep.{service}.v1.{service.title()}Service/{method}", "{}",
                            headers | {"content-type": "application/json"})
         reply = connection.getresponse()
@@ -191,6 +198,17 @@ class PodsTest(unittest.TestCase):
             self.assertIn(listed, body)
             self.assertEqual(self.post(pod, method, {})[0], 401)
             self.assertIsNone(self.post(pod, method, key | {"origin": "https://other.example.com"})[1])
+
+    def test_staff_reach_both_services_from_the_forwarded_console(self) -> None:
+        connection = self.connect(self.inventory[0])
+        connection.request("GET", "/console")
+        page = connection.getresponse()
+        self.assertIn('data-combat-url="https://localhost:50181"', page.read().decode())
+        self.assertIn("connect-src 'self' https://localhost:50181", page.getheader("content-security-policy", ""))
+        for key in (SUPPORT_KEY, READER_KEY):
+            headers = {"authorization": f"Bearer {key}", "origin": "https://localhost:50180"}
+            self.assertEqual(self.post(self.combat[0], "ListBosses", headers)[:2], (200, headers["origin"]))
+        self.assertEqual(self.call(self.inventory[0], "GetCaller", {}, SUPPORT_KEY)["key_name"], "maria")
 
     def test_a_changed_secret_is_used_without_a_restart(self) -> None:
         key = "a-second-key-of-the-admin"

@@ -30,6 +30,9 @@ REFUSED = {
     "http.enabled=true,ports.http=9090": "ports.http must differ",
     "http.enabled=true,http.origins={https://game/}": "origins",
     "http.origins={https://game}": "needs http.enabled",
+    "console.combatUrl=https://combat": "the console needs http.enabled",
+    "http.enabled=true,console.combatUrl=https://combat/path": "combatUrl",
+    "http.enabled=true,console.ingress.enabled=true": "(?s)set console.ingress.host.*as plain text",
 }
 # Those of the default values' maps whose keys are the user's, or Kubernetes'.
 OPEN_MAPS = {"flags", "requests", "limits", "labels", "annotations", "nodeSelector", "affinity", "spec"}
@@ -134,6 +137,19 @@ class ValuesTest(unittest.TestCase):
             for service in of_kind(render(values), "Service"):
                 self.assertIn({"name": "http", "port": 8080, "targetPort": "http", "appProtocol": protocol},
                               service["spec"]["ports"])
+
+    def test_the_ingress_sends_combats_calls_to_combat_and_the_rest_to_inventory(self) -> None:
+        self.assertEqual(of_kind(render(LEAST | {"http": {"enabled": True}}), "Ingress"), [])
+        objects = render(MOST)
+        (ingress,) = (each["spec"] for each in of_kind(objects, "Ingress"))
+        (rule,) = ingress["rules"]
+        self.assertEqual(ingress["tls"], [{"hosts": [rule["host"]], "secretName": "console-tls"}])
+        backends = {path["path"]: path["backend"]["service"] for path in rule["http"]["paths"]}
+        self.assertEqual({path: backend["name"] for path, backend in backends.items()},
+                         {"/lairkeep.combat.v1.CombatService": "game-lairkeep-combat", "/": "game-lairkeep-inventory"})
+        for backend in backends.values():
+            ports = named(objects, "Service", backend["name"])["spec"]["ports"]
+            self.assertIn(backend["port"]["name"], [port["name"] for port in ports])
 
     def test_its_own_database_is_synchronous_and_kept(self) -> None:
         objects = render(LEAST | {"database": {}, "cloudNativePG": {

@@ -37,6 +37,9 @@ auth:
   # An existing Secret with the entries admin-keys, server-keys and combat-key. Combat calls Inventory with the last,
   # so it must also be one of the server keys.
   secret: ""
+  # Accept the keys of staff, by the Secret's entries support-keys and read-only-keys.
+  supportKeys: false
+  readOnlyKeys: false
   players:
     # Accept HS256 tokens, by the Secret's entry player-secret.
     sharedSecret: false
@@ -68,6 +71,22 @@ http:
   enabled: false
   # The sites whose pages may call, such as https://game.example.com. Callers that are not browsers need none.
   origins: []
+
+# The console needs http.enabled. Without anything more, it works through `kubectl port-forward`. See docs/console.md.
+console:
+  # Where a browser reaches Combat's HTTP port, if each service has an address of its own. Then add Inventory's to http.origins.
+  combatUrl: ""
+  # Puts both services' HTTP ports at one host. If networkPolicy.clients is set, add the ingress controller to it.
+  ingress:
+    enabled: false
+    host: ""
+    className: ""
+    annotations: {}
+    # Combat's path has dots in it. A controller that refuses those needs ImplementationSpecific.
+    pathType: Prefix
+    # An existing Secret with the host's certificate. If something else encrypts the calls, set plaintext instead.
+    tlsSecret: ""
+    plaintext: false
 
 ports:
   inventory: 50051

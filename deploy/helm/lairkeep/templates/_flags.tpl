@@ -24,7 +24,14 @@
 listen: 0.0.0.0:{{ get .ports $service }}
 {{- if .http.enabled }}
 http-listen: 0.0.0.0:{{ .ports.http }}
-{{- with .http.origins }}
+{{- $origins := .http.origins | default list }}
+{{- if eq $service "inventory" }}
+{{- /* A page that does not itself come from localhost ignores the forwarded address, so the Ingress works too. */}}
+console-combat-url: {{ .console.combatUrl | default (include "lairkeep.forwardedUrl" (list $root "combat")) | quote }}
+{{- else }}
+{{- $origins = append $origins (include "lairkeep.forwardedUrl" (list $root "inventory")) }}
+{{- end }}
+{{- with $origins }}
 http-origins: {{ join "," . | quote }}
 {{- end }}
 {{- end }}
@@ -34,6 +41,12 @@ startup-wait: {{ .startupWaitSeconds }}s
 drain-delay: {{ .drain.delaySeconds }}s
 admin-keys-file: /etc/lairkeep/auth/admin-keys
 server-keys-file: /etc/lairkeep/auth/server-keys
+{{- if .auth.supportKeys }}
+support-keys-file: /etc/lairkeep/auth/support-keys
+{{- end }}
+{{- if .auth.readOnlyKeys }}
+read-only-keys-file: /etc/lairkeep/auth/read-only-keys
+{{- end }}
 {{- if .auth.players.sharedSecret }}
 player-secret-file: /etc/lairkeep/auth/player-secret
 {{- end }}

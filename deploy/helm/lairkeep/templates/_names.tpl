@@ -15,6 +15,15 @@
 {{ include "lairkeep.name" $root }}-{{ last . }}.{{ $root.Release.Namespace }}.svc.{{ $root.Values.clusterDomain }}
 {{- end }}
 
+{{/* The port on a staff member's machine to which the install's notes forward a service's HTTP port. */}}
+{{- define "lairkeep.forwardedPort" -}}
+{{ get (dict "inventory" 50180 "combat" 50181) (last .) }}
+{{- end }}
+
+{{- define "lairkeep.forwardedUrl" -}}
+{{ empty (first .).Values.tls.secret | ternary "http" "https" }}://localhost:{{ include "lairkeep.forwardedPort" . }}
+{{- end }}
+
 {{- define "lairkeep.selector" -}}
 app.kubernetes.io/name: lairkeep
 app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}

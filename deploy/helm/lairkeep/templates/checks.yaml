@@ -21,6 +21,17 @@
 {{- if and .http.origins (not .http.enabled) }}
   {{- $problems = append $problems "http.origins needs http.enabled" }}
 {{- end }}
+{{- if and (or .console.ingress.enabled .console.combatUrl) (not .http.enabled) }}
+  {{- $problems = append $problems "the console needs http.enabled" }}
+{{- end }}
+{{- if .console.ingress.enabled }}
+  {{- if not .console.ingress.host }}
+    {{- $problems = append $problems "set console.ingress.host to the name at which staff open the console" }}
+  {{- end }}
+  {{- if not (or .console.ingress.tlsSecret .console.ingress.plaintext) }}
+    {{- $problems = append $problems "console.ingress would carry keys outside the cluster as plain text; set console.ingress.tlsSecret, or console.ingress.plaintext if something else encrypts them" }}
+  {{- end }}
+{{- end }}
 {{- if not (or .database.secret .cloudNativePG.enabled) }}
   {{- $problems = append $problems "set database.secret to a Secret with the database's URL, or set cloudNativePG.enabled" }}
 {{- else if and .cloudNativePG.enabled (or .database.secret .database.directUrlKey) }}
@@ -51,7 +62,7 @@
 {{- end }}
 
 {{- /* A Secret that cannot be seen is let pass: it may be made later, and `helm template` sees none. */}}
-{{- $auth := list "admin-keys" "server-keys" "combat-key" (and .auth.players.sharedSecret "player-secret") (and .auth.players.publicKeys "player-public-keys") .auth.players.jwksCaKey }}
+{{- $auth := list "admin-keys" "server-keys" "combat-key" (and .auth.supportKeys "support-keys") (and .auth.readOnlyKeys "read-only-keys") (and .auth.players.sharedSecret "player-secret") (and .auth.players.publicKeys "player-public-keys") .auth.players.jwksCaKey }}
 {{- $database := list .database.urlKey .database.directUrlKey }}
 {{- $tls := list "tls.crt" "tls.key" .tls.caKey }}
 {{- range $need := list (list .auth.secret $auth) (list .database.secret $database) (list .tls.secret $tls) }}
@@ -61,8 +72,13 @@
       {{- if not (hasKey $data $entry) }}
         {{- $problems = append $problems (printf "the Secret %s has no entry %s" (first $need) $entry) }}
       {{- else if eq $entry "combat-key" }}
-        {{- if not (has (get $data $entry | b64dec | trim) (regexSplit "[,\\s]+" (get $data "server-keys" | b64dec) -1)) }}
-          {{- $problems = append $problems (printf "in the Secret %s, combat-key must also be one of server-keys" (first $need)) }}
+        {{- /* As the services read them: a key may itself hold "=", so only a space tells that there is a name. */}}
+        {{- $keys := list }}
+        {{- range $line := regexSplit "[,\\r\\n]" (get $data "server-keys" | b64dec) -1 }}
+          {{- $keys = append $keys (regexMatch "\\s" (trim $line) | ternary (regexReplaceAll "^[^=]*=" $line "") $line | trim) }}
+        {{- end }}
+        {{- if not (has (get $data $entry | b64dec | trim) (compact $keys)) }}
+          {{- $problems = append $problems (printf "in the Secret %s, combat-key must also be one of server-keys, without its name" (first $need)) }}
         {{- end }}
       {{- end }}
     {{- end }}
