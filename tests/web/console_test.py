@@ -30,7 +30,8 @@ class ConsoleTest(ServicesTest):
         cls.addClassCleanup(browser.close)
         cls.page = ConsolePage(browser)
         inventory, combat = cls.up.await_text(r"ready: inventory on (\S+), combat on (\S+)").groups()
-        demo = run(PROGRAM, "demo", "--speed=0", "--key", KEY, "--inventory-address", inventory, "--combat-address", combat)
+        demo = run(PROGRAM, "demo", "--speed=0", "--lose-loot", "--key", KEY,
+                   "--inventory-address", inventory, "--combat-address", combat)
         assert demo.returncode == 0 and "left out" not in demo.stdout, demo.stdout + demo.stderr
 
     def tearDown(self):

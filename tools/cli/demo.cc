@@ -17,8 +17,9 @@ void AddDemo(CLI::App& app) {
   command.add_option("--seed", options->seed, "The same seed gives the same fight; 0 picks one");
   command.add_option("--speed", options->speed, "1 is real time; 0 does not wait")
       ->check(CLI::Range(0.0, 1000.0));
-  command.add_flag("--fight-only", options->fight_only,
-                   "Leave no trades and no undelivered loot for the console to show");
+  command.add_flag("--fight-only", options->fight_only, "Leave no trades for the console to show");
+  command.add_flag("--lose-loot", options->lose_loot,
+                   "Leave undeliverable loot, as it does anyway with no --key. This raises an alert");
   const auto access = std::make_shared<AccessFlags>();
   access->AddTo(command);
   OnRun(command, [options, access]() -> absl::Status {

@@ -56,7 +56,8 @@ class Demo {
     } else {
       out_ << "\nNo loot this time. Another --seed gives another fight.\n";
     }
-    if (!options_.fight_only) VisitTown(client_, run_id_, options_.boss_id, out_);
+    if (!options_.fight_only)
+      VisitTown(client_, run_id_, options_.boss_id, options_.lose_loot || !options_.access.credential, out_);
     out_ << "\nTo run this fight again from its recording:\n  lairkeep replay --address "
          << options_.combat_address << " --realm " << kDemoRealm << " --encounter "
          << encounter_.encounter_id() << '\n';

@@ -23,6 +23,8 @@ struct DemoOptions {
   int64_t seed = 1;
   double speed = 2;  // Seconds of the fight for each real second; 0 does not wait.
   bool fight_only = false;
+  // Even if the services have keys, and so may have alerts too.
+  bool lose_loot = false;
 };
 
 // Rewords the result of a call to the service at `address`, for a person.

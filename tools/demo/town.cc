@@ -137,7 +137,7 @@ class Town {
 
 }  // namespace
 
-void VisitTown(client::Client& client, const std::string& run_id, const std::string& boss_id,
+void VisitTown(client::Client& client, const std::string& run_id, const std::string& boss_id, bool lose_loot,
                std::ostream& out) {
   using Scene = std::pair<absl::Status (Town::*)(), const char*>;
   Town town(client, run_id, boss_id);
@@ -148,6 +148,7 @@ void VisitTown(client::Client& client, const std::string& run_id, const std::str
            {&Town::Trade, "borin sells aria a unique sword, and aria offers ore"},
            {&Town::Exploit, "a bug grants gold with the reason \"bounty paid twice\""},
            {&Town::LoseLoot, "dax wins loot for an inventory that was deleted"}}) {
+    if (play == &Town::LoseLoot && !lose_loot) continue;
     const absl::Status played = (town.*play)();
     out << "  " << story << (played.ok() ? "" : " (left out: " + Printable(played.message()) + ")") << '\n';
   }

@@ -107,12 +107,17 @@ absl::Status Freeze(Connection& connection, Writer& writer, const WriteMaker& ma
     LK_ASSIGN_OR_RETURN(owner_ids, OwnersOfAccount(connection, realm, named));
     if (owner_ids.empty()) return OwnerNotFound();
   }
+  absl::Status escaped;
   for (const std::string& owner_id : owner_ids) {
     LK_RETURN_IF_ERROR(set(owner_id, &Owner::frozen));
     LK_RETURN_IF_ERROR(CopyFlag(connection, writer, make_write, realm, owner_id));
     response.add_owner_ids(owner_id);
+    LK_ASSIGN_OR_RETURN(const Owner owner, Owner::Read(connection, realm, owner_id));
+    if (!request.unfreeze() && !owner.moved_to.empty())
+      escaped.Update(
+          OwnerMoved(owner_id, owner.moved_to, "the freeze holds here, but you must freeze it there too"));
   }
-  return absl::OkStatus();
+  return escaped;
 }
 
 absl::Status ReadOwners(Connection& connection, const std::string& realm,

@@ -27,7 +27,7 @@ std::string ObstacleIn(const v1::RealmChange& entry) {
   const bool only_deleted =
       change.deleted() && change.settings_before().owner_id() == change.settings_after().owner_id();
   return change.has_settings_before() && !only_deleted
-             ? "it changed an owner, an account, an access list or a freeze; set that back instead"
+             ? "it changed an owner, an account, an access list, slots' tags or a freeze"
              : "";
 }
 

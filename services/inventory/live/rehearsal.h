@@ -38,6 +38,8 @@ class Rehearsal {
 
   absl::Status Load(const std::vector<std::string>& ids);
   absl::Status AddHidingPlaces(const v1::HeldItems& missing, std::vector<std::string>& ids);
+  // One of the owner's offers that holds the item, if any.
+  absl::StatusOr<std::string> OfferWith(const v1::HeldItems& missing);
   // Keeps what it did unless that is blocked, or is partial and `only_whole`.
   absl::StatusOr<v1::RevertedRequest> Attempt(const PastRequest& request, const std::vector<std::string>& ids,
                                               bool only_whole);
@@ -49,6 +51,8 @@ class Rehearsal {
   const bool without_refund_;
   std::map<std::string, Copy> copies_;
   std::map<std::string, std::vector<std::string>> ids_by_owner_;
+  // Those that it has brought back, by owner.
+  std::multimap<std::string, std::string> restored_ids_;
   // Where it differs from the database.
   std::map<std::string, bool> live_instances_;
   size_t bytes_ = 0;

@@ -9,7 +9,7 @@
 
 namespace lairkeep::inventory {
 
-Amounts TakeLike(Draft& draft, const v1::ItemAmount& wanted, int64_t most, bool exact,
+Amounts TakeLike(Draft& draft, const v1::ItemAmount& wanted, int64_t most, Likeness likeness,
                  const PastEffect* effect) {
   struct Lot {
     bool is_bound_otherwise;
@@ -23,14 +23,15 @@ Amounts TakeLike(Draft& draft, const v1::ItemAmount& wanted, int64_t most, bool 
     if (held.item_id() != wanted.item_id() || held.instance_id() != wanted.instance_id()) return;
     const bool is_alike =
         held.expires_at() == wanted.expires_at() && Alike(held.attributes(), wanted.attributes());
-    if (!is_alike && (exact || wanted.instance_id().empty())) return;
+    const bool is_bound_otherwise = held.bound_to() != wanted.bound_to();
+    if ((!is_alike && likeness.same_attributes) || (is_bound_otherwise && likeness.same_binding)) return;
     // What the slot has gained since just before the request goes first.
     int64_t gained = 0;
     if (effect != nullptr && effect->slots_before.contains(slot)) {
       const v1::ItemAmount& before = effect->slots_before.at(slot);
       gained = std::max<int64_t>(held.quantity() - (Stackable(before, held) ? before.quantity() : 0), 0);
     }
-    const bool is_bound_otherwise = held.bound_to() != wanted.bound_to();
+
     lots.push_back({is_bound_otherwise, gained, Amount(held, 0), slot, 0});
     lots.push_back({is_bound_otherwise, held.quantity() - gained, Amount(held, 0), slot, slot == 0 ? 1 : 2});
   };

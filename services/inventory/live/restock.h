@@ -9,9 +9,14 @@
 
 namespace lairkeep::inventory {
 
-// Takes up to `most` of the items, even if they have been bound since, and gives what it took. An instance
-// may have other attributes by now, unless `exact`. It starts where `effect`, if any, put them.
-Amounts TakeLike(Draft& draft, const v1::ItemAmount& wanted, int64_t most, bool exact,
+// What held items must share with those that are wanted, besides the item and the instance.
+struct Likeness {
+  bool same_attributes = true;  // And the same expiry.
+  bool same_binding = true;
+};
+
+// Takes up to `most` of the items, and gives what it took. It starts where `effect`, if any, put them.
+Amounts TakeLike(Draft& draft, const v1::ItemAmount& wanted, int64_t most, Likeness likeness,
                  const PastEffect* effect);
 
 // To where the effect took those with this key from, or else to other slots, or else to the mailbox.

@@ -9,6 +9,7 @@
 #include "common/base/text.h"
 #include "inventory/live/restock.h"
 #include "inventory/rules/errors.h"
+#include "inventory/store/errors.h"
 
 namespace lairkeep::inventory {
 namespace {
@@ -76,14 +77,25 @@ class Undoing {
     return nullptr;
   }
 
+  bool OwnerLost(const std::string& owner_id, const std::string& item_id) const {
+    return std::ranges::any_of(request_.effects, [&](const PastEffect& effect) {
+      return effect.owner_id == owner_id && std::ranges::any_of(effect.gains, [&](const auto& entry) {
+               return entry.second.quantity() < 0 && entry.second.item_id() == item_id;
+             });
+    });
+  }
+
   void TakeBack(const PastEffect& effect, Draft& home, const v1::ItemAmount& gain) {
     // Undoing a patch must not undo later ones.
     const v1::ItemAmount* before = gain.instance_id().empty() ? nullptr : LossOf(gain.instance_id());
     const bool was_patched = before != nullptr && !Alike(before->attributes(), gain.attributes());
+    // Nor must undoing a move within one owner unbind what has been bound since.
+    const Likeness likeness{.same_attributes = was_patched || gain.instance_id().empty(),
+                            .same_binding = OwnerLost(effect.owner_id, gain.item_id())};
     int64_t left = gain.quantity();
     const auto take_from = [&](Draft& draft) {
       for (const v1::ItemAmount& taken :
-           TakeLike(draft, gain, left, was_patched, &draft == &home ? &effect : nullptr)) {
+           TakeLike(draft, gain, left, likeness, &draft == &home ? &effect : nullptr)) {
         left -= taken.quantity();
         AddHeld(draft, taken, *report_.mutable_taken());
         if (!taken.instance_id().empty() && !was_patched)
@@ -167,7 +179,8 @@ class Undoing {
     const auto is_it = [&](const v1::HeldItems& held) { return held.items().instance_id() == instance_id; };
     if (!instance_id.empty() && std::ranges::none_of(report_.taken(), is_it)) {
       LK_ASSIGN_OR_RETURN(const bool is_live, context_.is_live(instance_id));
-      if (is_live) return Obstacle("the instance ", Quoted(instance_id), " exists again");
+      if (is_live)
+        return Obstacle("the instance ", Quoted(instance_id), " exists again, here or in another realm");
     }
     if (const auto now = attributes_now_.find(instance_id); now != attributes_now_.end())
       *amount.mutable_attributes() = now->second;
@@ -206,6 +219,11 @@ class Undoing {
 };
 
 }  // namespace
+
+absl::Status CheckOwnerIsHere(const Owner& owner) {
+  return owner.moved_to.empty() ? absl::OkStatus()
+                                : OwnerMoved(owner.id, owner.moved_to, "move it back first");
+}
 
 absl::StatusOr<v1::RevertedRequest> Undo(const PastRequest& request, const UndoContext& context) {
   return Undoing(request, context).Run();

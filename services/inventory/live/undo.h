@@ -6,6 +6,7 @@
 #include "absl/functional/function_ref.h"
 #include "inventory/live/past_request.h"
 #include "inventory/rules/drafts.h"
+#include "inventory/store/owners.h"
 
 namespace lairkeep::inventory {
 
@@ -21,6 +22,9 @@ struct UndoContext {
   // Told that the owner gains an inventory. Gives that inventory's account_id.
   absl::FunctionRef<absl::StatusOr<std::string>(const std::string& owner_id)> enrol;
 };
+
+// For `enrol`: a refusal if the owner has left the realm.
+absl::Status CheckOwnerIsHere(const Owner& owner);
 
 // The drafts must be reverted after an error, and if the verdict is that it is blocked. The report says what
 // is missing, but not where that went.

@@ -24,7 +24,12 @@ absl::Status UndoCommand::Apply(const Workbench& bench) const {
     LK_ASSIGN_OR_RETURN(const Cells* place, bench.rows.Find(InstanceKey(instance_id)));
     return place != nullptr;
   };
-  const auto enrol = [&bench](const std::string& owner_id) { return EnrolOwner(bench, {}, owner_id, ""); };
+  const auto enrol = [&bench](const std::string& owner_id) -> absl::StatusOr<std::string> {
+    if (owner_id.empty()) return "";
+    LK_ASSIGN_OR_RETURN(const Owner owner, Owner::Load(bench.rows, owner_id));
+    LK_RETURN_IF_ERROR(CheckOwnerIsHere(owner));
+    return EnrolOwner(bench, {}, owner_id, "");
+  };
   LK_ASSIGN_OR_RETURN(report_,
                       Undo(request_, {bench.drafts, without_refund_, bench.dates_from, is_live, enrol}));
   return report_.verdict() == v1::REVERT_VERDICT_BLOCKED ? absl::OutOfRangeError("blocked")

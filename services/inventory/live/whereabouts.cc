@@ -26,7 +26,8 @@ constexpr Statement kChangesAfter{R"sql(
 constexpr Statement kOwnerOf{
     "SELECT owner_id FROM inventory.inventories WHERE realm = $1::text AND id = $2::text AND NOT closed"};
 constexpr Statement kPlaceOf{
-    "SELECT inventory_id FROM inventory.instances WHERE realm = $1::text AND key = $2::text"};
+    "SELECT inventory_id FROM inventory.instances WHERE realm = $1::text AND key = $2::text AND "
+    "length(inventory_id) > 0"};
 
 absl::StatusOr<std::string> HolderOf(Connection& connection, const std::string& realm,
                                      absl::string_view inventory_id) {

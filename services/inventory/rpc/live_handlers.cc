@@ -37,10 +37,10 @@ absl::StatusOr<WriteMaker> WritesFor(const CallPtr& call, const Request& request
   };
 }
 
-absl::Status FinishRevert(const CallPtr& call, const Handlers::Parts& parts,
+absl::Status FinishRevert(const CallPtr& call, const Handlers::Parts& parts, postgres::Workers& workers,
                           std::function<absl::Status(const RevertContext&)> job) {
   return FinishOnWorker(
-      call, parts.admin, [call, parts, job = std::move(job)](Connection& connection) -> absl::Status {
+      call, workers, [call, parts, job = std::move(job)](Connection& connection) -> absl::Status {
         LK_ASSIGN_OR_RETURN(const auto catalog, parts.catalog.Refresh(connection));
         return job({connection, call->realm, {*catalog, parts.custom_conditions}, call->deadline});
       });
@@ -82,6 +82,7 @@ absl::Status Handlers::GetSupply(const CallPtr& call, const v1::GetSupplyRequest
 
 absl::Status Handlers::RevertChanges(const CallPtr& call, const v1::RevertChangesRequest& request,
                                      v1::RevertChangesResponse& response) {
+  LK_ASSIGN_OR_RETURN(const WriteMaker make_write, WritesFor(call, request));
   if (request.dry_run()) {
     if (!request.plan_id().empty())
       return InvalidField("plan_id", "has no meaning in a dry run, which takes a filter");
@@ -89,19 +90,20 @@ absl::Status Handlers::RevertChanges(const CallPtr& call, const v1::RevertChange
     if (filter.fields().ByteSizeLong() == 0)
       return InvalidField("filter", "must have at least one field, or it would revert everything");
     LK_ASSIGN_OR_RETURN(const Page page, ReadPage(0, request.page_token()));
-    return FinishRevert(call, parts_, [=, &request, &response](const RevertContext& context) {
-      return PlanRevert(context, filter, request.without_refund(), page, response);
-    });
+    return FinishRevert(call, parts_, parts_.searchers,
+                        [=, &request, &response](const RevertContext& context) {
+                          return PlanRevert(context, filter, request.without_refund(), page, response);
+                        });
   }
   if (request.plan_id().empty()) return InvalidField("plan_id", "is required; a dry_run gives one");
   if (!call->caller.IsStaff()) return auth::NotAllowed("RevertChanges, except for a dry run", call->caller);
   if (request.filter().ByteSizeLong() != 0 || request.without_refund() || !request.page_token().empty())
     return InvalidField("filter, without_refund and page_token",
                         "are only for a dry run; the plan_id carries them");
-  LK_ASSIGN_OR_RETURN(const WriteMaker make_write, WritesFor(call, request));
-  return FinishRevert(call, parts_, [=, this, &request, &response](const RevertContext& context) {
-    return ApplyRevert(context, request.plan_id(), parts_.writer, make_write, response);
-  });
+  return FinishRevert(call, parts_, parts_.admin,
+                      [=, this, &request, &response](const RevertContext& context) {
+                        return ApplyRevert(context, request.plan_id(), parts_.writer, make_write, response);
+                      });
 }
 
 absl::Status Handlers::FreezeOwner(const CallPtr& call, const v1::FreezeOwnerRequest& request,

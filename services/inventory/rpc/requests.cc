@@ -58,6 +58,9 @@ WriteOr WriteOf(const Request& request, std::unique_ptr<Command> command) {
   }
   if constexpr (requires { request.once_key(); }) {
     LK_RETURN_IF_ERROR(CheckText("once_key", request.once_key(), kMaxOnceKeyBytes));
+    // Those of reverts do.
+    if (request.once_key().starts_with('\n'))
+      return InvalidField("once_key", "must not start with a line feed");
     write->once_key = request.once_key();
   }
   if constexpr (requires { request.source(); }) {
@@ -242,6 +245,18 @@ void Address(const ServerCall& call, Write& write) {
   write.key_name = call.caller.key_name;
   write.player = PlayerOf(call.caller);
   write.deadline = call.deadline;
+}
+
+absl::Status CheckFitFor(const auth::Caller& caller, const v1::TransactRequest& request) {
+  constexpr v1::OperationKind kOnWholeInventories[] = {
+      v1::OPERATION_KIND_CREATE, v1::OPERATION_KIND_RESIZE, v1::OPERATION_KIND_DELETE,
+      v1::OPERATION_KIND_SET_ACCESS, v1::OPERATION_KIND_SET_OWNER};
+  for (const v1::Operation& operation : request.operations()) {
+    if (caller.scope == auth::Scope::kSupport &&
+        std::ranges::count(kOnWholeInventories, operation.kind()) > 0)
+      return auth::NotAllowed("Transact with " + v1::OperationKind_Name(operation.kind()), caller);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckFitFor(const auth::Caller& caller, const Write& write) {

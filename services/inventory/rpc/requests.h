@@ -40,6 +40,7 @@ WriteOr ToWrite(const v1::MoveOwnerRequest& request);
 
 // An error if the request has something that this caller may not send.
 absl::Status CheckFitFor(const auth::Caller& caller, const Write& write);
+absl::Status CheckFitFor(const auth::Caller& caller, const v1::TransactRequest& request);
 
 // Fills in its realm, its caller and its deadline.
 void Address(const ServerCall& call, Write& write);

@@ -1,5 +1,6 @@
 // The calls that change inventories. All go through the one Writer.
 #include <atomic>
+#include <type_traits>
 
 #include "common/auth/errors.h"
 #include "common/base/errors.h"
@@ -63,6 +64,8 @@ absl::Status Handlers::Submit(const CallPtr& call, const Request& request, Respo
   LK_ASSIGN_OR_RETURN(std::unique_ptr<Write> write, ToWrite(request));
   Address(*call, *write);
   LK_RETURN_IF_ERROR(CheckFitFor(call->caller, *write));
+  if constexpr (std::is_same_v<Request, v1::TransactRequest>)
+    LK_RETURN_IF_ERROR(CheckFitFor(call->caller, request));
   write->done = [call, &response](absl::StatusOr<Answer> result) {
     if (result.ok()) FillReply(*result, response);
     call->Finish(result.status());

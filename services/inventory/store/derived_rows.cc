@@ -92,7 +92,11 @@ void DeriveRows(const Write& write, absl::Span<v1::Inventory* const> inventories
   for (const auto& [instance_id, places] : instances) {
     if (places.first == places.second) continue;
     const RowKey key = InstanceKey(std::string(instance_id));
-    places.second == nullptr ? rows.Remove(key) : rows.Put(key, {places.second->inventory_id()});
+    if (places.second != nullptr) {
+      rows.Put(key, {places.second->inventory_id()});
+    } else {
+      places.first->moved_to_realm().empty() ? rows.Remove(key) : rows.Put(key, {std::string()});
+    }
   }
   if (!write.once_key.empty()) DeriveOnceKey(write, inventories, now, rows);
 }
@@ -117,8 +121,8 @@ void AddNewViewers(const v1::Inventory& inventory, const v1::Change& change,
 absl::Status InstanceClaims::Claim(const RowEdits& rows, const std::string& instance_id) {
   if (instance_id.empty()) return absl::OkStatus();
   LK_ASSIGN_OR_RETURN(const Cells* place, rows.Find(InstanceKey(instance_id)));
-  return place == nullptr && claimed_.insert(instance_id).second ? absl::OkStatus()
-                                                                 : InstanceExists(instance_id);
+  const bool is_here = place != nullptr && !TextAt(*place, 0).empty();
+  return !is_here && claimed_.insert(instance_id).second ? absl::OkStatus() : InstanceExists(instance_id);
 }
 
 }  // namespace lairkeep::inventory

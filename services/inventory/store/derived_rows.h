@@ -20,6 +20,7 @@ void NoteExpiry(const v1::Inventory& inventory, RowEdits& rows);
 void AddNewViewers(const v1::Inventory& inventory, const v1::Change& change,
                    std::vector<std::string>& owner_ids);
 
+// One that has left for another realm keeps its row, with no inventory, so that no revert makes it again.
 RowKey InstanceKey(const std::string& instance_id);
 
 // For a command that brings in unique items which already have ids. It must lock their InstanceKey().

@@ -51,7 +51,7 @@ constexpr Statement kRemoveCounters{
 constexpr Statement kRemoveOnceKeys{
     "DELETE FROM inventory.once_keys WHERE realm = $1::text AND key > $2::text AND key < $3::text"};
 constexpr Statement kLockOwner{
-    "SELECT FROM inventory.owners WHERE realm = $1::text AND key = $2::text FOR UPDATE"};
+    "SELECT frozen_account FROM inventory.owners WHERE realm = $1::text AND key = $2::text FOR UPDATE"};
 constexpr Statement kStillNamed{R"sql(
   SELECT EXISTS (SELECT FROM inventory.inventories WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text),
          EXISTS (SELECT FROM inventory.owners WHERE account_id = $2::text AND account_id <> '' AND realm = $1::text))sql"};
@@ -59,7 +59,8 @@ constexpr Statement kRemoveOwner{"DELETE FROM inventory.owners WHERE realm = $1:
 constexpr Statement kRemoveAccount{
     "DELETE FROM inventory.owners WHERE realm = $1::text AND key = $2::text AND account_id = ''"};
 constexpr Statement kKeepAsAccount{
-    "INSERT INTO inventory.owners (realm, key, is_account) VALUES ($1::text, $2::text, 1)"};
+    "INSERT INTO inventory.owners (realm, key, is_account, frozen_account) VALUES ($1::text, $2::text, 1, "
+    "$3::bigint)"};
 constexpr Statement kMembersOfAccount{R"sql(
   (SELECT key FROM inventory.owners WHERE account_id = $2::text AND account_id <> '' AND realm = $1::text ORDER BY key LIMIT 10000)
   UNION ALL
@@ -76,7 +77,8 @@ absl::Status RemoveRange(Connection& connection, const Statement& statement, con
 
 // An owner that has gained an inventory since the erasure began keeps its row.
 absl::Status RemoveOwnRows(Connection& connection, const std::string& realm, const std::string& owner_id) {
-  LK_RETURN_IF_ERROR(connection.Run(kLockOwner, {realm, owner_id}).status());
+  LK_ASSIGN_OR_RETURN(const Rows row, connection.Run(kLockOwner, {realm, owner_id}));
+  const int64_t frozen_account = row.empty() ? 0 : row[0].Int(0);
   LK_ASSIGN_OR_RETURN(const Rows named, connection.Run(kStillNamed, {realm, owner_id}));
   const bool has_inventories = named[0].Bool(0), is_account = named[0].Bool(1);
   LK_RETURN_IF_ERROR(RemoveRange(connection, kRemoveOnceKeys, realm, owner_id + "\n"));
@@ -86,7 +88,8 @@ absl::Status RemoveOwnRows(Connection& connection, const std::string& realm, con
         RemoveRange(connection, kRemoveCounters, realm, CounterPrefix(Limit::kAccount, owner_id)));
   if (has_inventories) return absl::OkStatus();
   LK_RETURN_IF_ERROR(connection.Run(kRemoveOwner, {realm, owner_id}).status());
-  return is_account ? connection.Run(kKeepAsAccount, {realm, owner_id}).status() : absl::OkStatus();
+  return is_account ? connection.Run(kKeepAsAccount, {realm, owner_id, frozen_account}).status()
+                    : absl::OkStatus();
 }
 
 // An erasure can lose a deadlock to a write, or to the erasure of a trading partner.

@@ -43,6 +43,11 @@ absl::Status OwnerNotFound() {
   return Error(absl::StatusCode::kNotFound, "OWNER_NOT_FOUND", "the owner has no inventory in this realm");
 }
 
+absl::Status OwnerMoved(absl::string_view owner_id, absl::string_view realm, absl::string_view so) {
+  return Error(absl::StatusCode::kFailedPrecondition, "OWNER_MOVED", Quoted(owner_id),
+               " has moved to the realm ", Quoted(realm), "; ", so);
+}
+
 absl::Status OwnerFrozen(absl::string_view who) {
   return Error(absl::StatusCode::kFailedPrecondition, "OWNER_FROZEN", who, " is frozen");
 }

@@ -14,6 +14,7 @@ absl::Status ItemsNotConserved(absl::string_view fault);
 absl::Status Fenced(absl::string_view owner_id, int64_t fence, int64_t newest);
 absl::Status AccountMismatch(absl::string_view why);
 absl::Status OwnerNotFound();
+absl::Status OwnerMoved(absl::string_view owner_id, absl::string_view realm, absl::string_view so);
 // OwnerFrozen("the offer's maker")
 absl::Status OwnerFrozen(absl::string_view who);
 absl::Status OwnerHasOffers(int64_t count);

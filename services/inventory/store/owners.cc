@@ -51,7 +51,8 @@ constexpr Statement kListOwned{R"sql(
    WHERE owner_id = $2::text AND owner_id <> '' AND realm = $1::text AND NOT deleted LIMIT $3::bigint + 1))sql"};
 
 constexpr Statement kReadOwner{
-    "SELECT account_id, is_account, gained, frozen FROM inventory.owners WHERE realm = $1::text AND key = "
+    "SELECT account_id, is_account, gained, frozen, moved_to FROM inventory.owners WHERE realm = $1::text "
+    "AND key = "
     "$2::text"};
 // As many as an economy can have limits.
 constexpr Statement kCounterKeys{
@@ -79,6 +80,7 @@ absl::StatusOr<Owner> Owner::Read(Connection& connection, const std::string& rea
                .account_id = rows[0].Text(0),
                .is_account = rows[0].Int(1) != 0,
                .gained = rows[0].Int(2),
+               .moved_to = rows[0].Text(4),
                .frozen = rows[0].Int(3) != 0,
                .exists = true};
 }

@@ -27,8 +27,10 @@ void RecordRefusal(const Write& write, const RowsOfWrite& rows, const absl::Stat
   result.set_code(refusal.raw_code());
   result.set_error(std::string(refusal.message()));
   absl::string_view key = write.outcome_key;
-  // Without an inventory, no erasure would find it.
-  if (write.caller == kServerCaller && !rows.empty()) {
+  // An erasure finds it only through an inventory that exists.
+  const auto exists = [](const InventoryRow* row) { return row->inventory.version() != 0 && !row->closed; };
+  if (write.caller == kServerCaller &&
+      std::any_of(rows.begin(), rows.begin() + std::ssize(ListedIds(write)), exists)) {
     if (key.empty()) key = batch.made_up_keys.emplace_back("\n" + RandomId());
     v1::Refusal& asked = *result.mutable_refusal();
     asked.set_key_name(write.key_name);

@@ -35,6 +35,7 @@ const std::set<std::string> kNotFingerprinted = {
     // They change nothing that is held.
     "reason",
     "public_reason",
+    "source",
     "omit_inventory",
     "first_sent_unix_ms",
     // A retry may bring its guards up to date.
@@ -102,6 +103,9 @@ std::string ExampleOf(const std::string& method, bool of_combat) {
       {"ClaimOffer", "offer_id: 'o'"},
       {"GetOffer", "offer_id: 'o'"},
       {"ListOffers", "item_id: 'gold'"},
+      {"GetSupply", "item_id: 'gold'"},
+      {"RevertChanges", "dry_run: true filter {item_id: 'gold'}"},
+      {"FreezeOwner", "owner_id: 'buyer' reason: 'r'"},
       {"CreateEncounter",
        absl::StrCat(
            "encounter_id: 'g' boss_id: 'orrun' players {player_id: 'ann'}", kManual,

@@ -64,6 +64,8 @@ TEST_F(Freezes, AnAccountsFreezeReachesAllItsOwnersAndThoseThatJoin) {
   ASSERT_EQ(second.owners_size(), 1);
   EXPECT_EQ(second.owners(0).ShortDebugString(), R"(owner_id: "ann" account_id: "acct" frozen: true)");
   EXPECT_EQ(Must(two.Call(&Stub::ListOwners, "account_id: 'acct'")).owners_size(), 2);
+  Must(one.Call(&Stub::EraseOwner, "owner_id: 'acct'"));
+  EXPECT_TRUE(Given(Create("late", 1, OwnedBy("late", "acct"))).inventories(0).frozen());
   EXPECT_EQ(Freeze("account_id: 'acct' unfreeze: true"), "OK");
   EXPECT_EQ(Try(Remove("a", 1, "gold")), "OK");
 }
@@ -90,6 +92,7 @@ TEST_F(Freezes, StaffKeysAreNamedInTheHistoryAndHeldToTheirScope) {
   EXPECT_EQ(Verdict(game.Call(&Stub::Transact, removal)), denied);
   EXPECT_EQ(Verdict(AsPlayer("ann").Call(&Stub::Transact, removal)), denied);
   Must(support.Call(&Stub::Transact, removal));
+  EXPECT_EQ(Verdict(support.Call(&Stub::Transact, Op("DELETE", "b", kDestroy) + "reason: 'x'")), denied);
 
   const std::string plan =
       "reason: 'x' plan_id: '" +

@@ -165,6 +165,8 @@ TEST_F(RealmFeed, SupplyHasEachSourceAndSinkAndAnErasureLeavesNothingToFind) {
   Given(Transfer("a", "b", Some(10, "gold")));
   Must(one.Call(&Stub::RunExchange, "exchange_id: 'buy' inventory_ids: 'a'"));
   Try(Remove("a", 999, "gold"));
+  EXPECT_EQ(Try(Create("never", 1, OwnedBy("ann")) + Add("never", 2, "sword")),
+            "FAILED_PRECONDITION INVENTORY_FULL");
   Must(one.Call(&Stub::EraseOwner, "owner_id: 'ann'"));
   EXPECT_EQ(Sql(database, absl::StrCat("SELECT count(*) FROM inventory.feed_terms WHERE term = ",
                                        Term(TermKind::kOwner, "ann"))),

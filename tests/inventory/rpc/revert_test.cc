@@ -150,6 +150,33 @@ TEST_F(Reverts, ADeletedInventoryComesBackAndWhatDoesNotFitIsMailed) {
   EXPECT_EQ(Revert("rights") + Bag("b"), "BLOCKED[1 sword, 1 sword, 1 sword] mail [100 gold]");
 }
 
+TEST_F(Reverts, NoRevertLetsAnItemOutOfAnOfferAnotherRealmOrItsBinding) {
+  Given(Add("a", 9, "gem") + "reason: 'bug'");
+  Offer("o", "a", "give {" + Some(8, "gem") + "} to_owner_id: 'nobody'");
+  EXPECT_EQ(Revert("bug"), "BLOCKED");
+  Must(one.Call(&Stub::CancelOffer, "offer_id: 'o'"));
+  Given(Create("chest", 2, OwnedBy("ann")) + Transfer("a", "chest", Some(8, "gem")));
+  Given(Op("DELETE", "chest", kDestroy) + "reason: 'bug'");
+  EXPECT_EQ(Revert("bug"), "WHOLE WHOLE");
+  EXPECT_EQ(Bag() + Bag("chest"), "[100 gold, -, -][-, -]");
+
+  const std::string it =
+      "instance_id: '" + Given(Add("a", 1, "hearthblade")).results(0).instance_ids(0) + "' ";
+  Given(Transfer("a", "chest", it) + "reason: 'stored'");
+  Given(Create("worn", 1, OwnedBy("ann") + "equipment: true") + Transfer("chest", "worn", it));
+  EXPECT_EQ(Revert("stored"), "BLOCKED");
+
+  Given(Op("REMOVE", "worn", it) + "reason: 'lost'");
+  Given(Add("b", 1, "hearthblade", it + "as_given: true") + Create("old", 1, OwnedBy("bob")));
+  Given(Op("DELETE", "old") + "reason: 'lost'");
+  Must(one.Call(&Stub::MoveOwner, "owner_id: 'bob' to_realm: 'two'"));
+  EXPECT_EQ(Revert("lost"), "BLOCKED BLOCKED");
+  EXPECT_EQ(Freeze("owner_id: 'bob'"), "FAILED_PRECONDITION OWNER_MOVED");
+  Must(one.Call(&Stub::MoveOwner, "realm: 'two' owner_id: 'bob' to_realm: 'default'"));
+  EXPECT_TRUE(two.Get("b").frozen());
+  EXPECT_EQ(Try(Add("a", 1, "gem") + "once_key: '\\nrevert'"), "INVALID_ARGUMENT INVALID_FIELD");
+}
+
 TEST_F(Reverts, ATradeGoesBackWithItsFeeUnlessAPartyIsErased) {
   UseEconomy("offers: {fee: {item: gold, percent: 10}}");
   Given(Add("a", 2, "gem"));
