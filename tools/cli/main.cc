@@ -37,7 +37,10 @@ void CompleteFlags(CLI::App& command) {
       option->type_name(type.substr(range + 4));
     }
   }
-  for (CLI::App* subcommand : command.get_subcommands({})) CompleteFlags(*subcommand);
+  // Only once it is named. CLI11 reads the variables of every subcommand, and one that shares its settings
+  // with a sibling would let them override that sibling's flags.
+  for (CLI::App* subcommand : command.get_subcommands({}))
+    subcommand->preparse_callback([subcommand](size_t /*arguments*/) { CompleteFlags(*subcommand); });
 }
 
 int Main(int argc, char** argv) {
