@@ -1,5 +1,5 @@
-lairkeep_library(tools_import import inventory_content inventory_grpc common_channel)
-lairkeep_library(tools_inspect inspect inventory_economy inventory_grpc common_channel common_text)
+lairkeep_library(tools_import import client combat_content common_json inventory_content inventory_economy)
+lairkeep_library(tools_inspect inspect client common_json common_text inventory_economy)
 lairkeep_library(tools_audit audit inventory_live)
 lairkeep_library(tools_load load inventory_grpc combat_grpc common_channel common_grpc)
 

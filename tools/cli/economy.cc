@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 #include <memory>
 
@@ -14,6 +15,8 @@
 #include "lairkeep/inventory/v1/inventory_service.grpc.pb.h"
 #include "tools/cli/command.h"
 #include "tools/cli/subcommands.h"
+#include "tools/import/content_live.h"
+#include "tools/import/content_names.h"
 #include "tools/inspect/odds.h"
 
 namespace lairkeep::cli {
@@ -26,7 +29,9 @@ struct EconomyFlags {
   std::string path;
   std::string table;
   std::string reason;
+  std::string combat_address;
   bool dry_run = false;
+  bool force = false;
 };
 
 struct CheckedEconomy {
@@ -51,6 +56,38 @@ absl::Status CheckEconomy(const EconomyFlags& flags) {
   return absl::OkStatus();
 }
 
+// Asks Combat only if an exchange would go. The put then expects the version that was checked.
+absl::Status CheckBossesKeepExchanges(const EconomyFlags& flags, const inventory::Economy& economy,
+                                      InventoryService::Stub& stub, inventory::v1::PutEconomyRequest& put) {
+  LK_ASSIGN_OR_RETURN(const auto live,
+                      Call(stub, &InventoryService::Stub::GetEconomy, inventory::v1::GetEconomyRequest()));
+  const auto before = inventory::ReadStoredEconomy(live.text()).economy;
+  const auto goes = [&](const auto& exchange) { return economy.Find(exchange.first) == nullptr; };
+  if (before == nullptr || std::ranges::none_of(before->exchanges, goes)) return absl::OkStatus();
+  put.set_expected_version(live.version());
+  const auto unchecked = [](absl::string_view why) {
+    return absl::FailedPreconditionError(absl::StrCat("the file removes exchanges that a boss may name, and ",
+                                                      why, "; --force puts it without asking Combat"));
+  };
+  // The Combat on this machine may belong to another deployment.
+  if (flags.combat_address.empty() && flags.service.address != kInventoryAddress)
+    return unchecked("no --combat-address is given");
+  content::LiveContent content;
+  const ServiceFlags combat{"Combat", flags.combat_address.empty() ? kCombatAddress : flags.combat_address,
+                            flags.service.access};
+  if (const absl::Status status =
+          combat.Use([&](const Endpoint& service) { return content::FetchBosses(service, content); });
+      !status.ok())
+    return unchecked(status.message());
+  for (const auto& [boss_id, boss] : content::NamesOfBosses(content)) {
+    if (before->Find(boss.exchange_id) == nullptr || economy.Find(boss.exchange_id) != nullptr) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat("the file removes the exchange ", Quoted(boss.exchange_id), ", which the boss ",
+                     Quoted(boss_id), " pays its winners with; change the boss first, or pass --force"));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status PutEconomy(const EconomyFlags& flags) {
   LK_ASSIGN_OR_RETURN(CheckedEconomy file, CheckEconomyFile(flags.path));
   inventory::v1::PutEconomyRequest request;
@@ -58,8 +95,9 @@ absl::Status PutEconomy(const EconomyFlags& flags) {
   request.set_reason(flags.reason);
   request.set_dry_run(flags.dry_run);
   return flags.service.Use([&](const Endpoint& endpoint) -> absl::Status {
-    const auto response =
-        Call(*InventoryService::NewStub(OpenChannel(endpoint)), &InventoryService::Stub::PutEconomy, request);
+    const auto stub = InventoryService::NewStub(OpenChannel(endpoint));
+    if (!flags.force) LK_RETURN_IF_ERROR(CheckBossesKeepExchanges(flags, *file.economy, *stub, request));
+    const auto response = Call(*stub, &InventoryService::Stub::PutEconomy, request);
     if (TokenOf(response.status()) == "INVALID_ECONOMY") {
       // The service knows the file as "text".
       for (const absl::string_view line :
@@ -135,6 +173,9 @@ void AddEconomy(CLI::App& app) {
   put.add_option("FILE", flags->path, "The economy file")->required();
   put.add_option("--reason", flags->reason, "Kept with the version");
   put.add_flag("--dry-run", flags->dry_run, "Check it against the service's items, but change nothing");
+  put.add_option("--combat-address", flags->combat_address,
+                 "The Combat service, whose bosses are checked if an exchange goes");
+  put.add_flag("--force", flags->force, "Remove exchanges without checking that no boss names them");
   add("get", "Print the economy file of a running service", PrintEconomy);
   CLI::App& odds = add("odds", "Print a loot table's exact odds, pity included", PrintOdds);
   odds.add_option("TABLE", flags->table, "The loot table")->required();

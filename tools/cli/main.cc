@@ -23,11 +23,18 @@ std::string VariableOf(const CLI::Option& option) {
   return chosen;
 }
 
+// A variable that was left set could pay twice, erase or clear too much, or hide a loss.
+bool HasNoVariable(const CLI::Option& option) {
+  for (const char* name : {"force", "account", "all", "to-accounts", "allow-clearing", "keep-going"}) {
+    if (option.check_lname(name)) return true;
+  }
+  return false;
+}
+
 void CompleteFlags(CLI::App& command) {
   for (CLI::Option* option : command.get_options()) {
-    // --force and --account have no variable: one that was left set could pay loot twice, or erase too much.
     if (option->get_lnames().empty() || option == command.get_help_ptr() ||
-        option == command.get_version_ptr() || option->check_lname("force") || option->check_lname("account"))
+        option == command.get_version_ptr() || HasNoVariable(*option))
       continue;
     option->envname(VariableOf(*option));
     // CLI11 would show "UINT:INT in [1 - 64]".
@@ -56,7 +63,10 @@ int Main(int argc, char** argv) {
   AddRestored(app);
   AddItems(app);
   AddEconomy(app);
+  AddContent(app);
   AddInventory(app);
+  AddGrant(app);
+  AddFeed(app);
   AddAudit(app);
   AddBoss(app);
   AddDeliveries(app);
@@ -69,6 +79,8 @@ int Main(int argc, char** argv) {
   CompleteFlags(app);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::RuntimeError& outcome) {
+    return outcome.get_exit_code();
   } catch (const CLI::ParseError& error) {
     const int code = app.exit(error);
     return code > 1 ? 2 : code;

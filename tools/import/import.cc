@@ -28,7 +28,8 @@ absl::StatusOr<ItemFile> ReadImport(const Import& import, const std::string& byt
   return file.ok() ? std::move(file) : Locate(file.status(), import.path);
 }
 
-// Its version is the first page's: if the catalogue changes meanwhile, the put that expects it is refused.
+}  // namespace
+
 absl::StatusOr<Catalog> FetchCatalog(Stub& stub, std::ostream& notes) {
   Catalog catalog;
   v1::ListItemsRequest request;
@@ -53,7 +54,13 @@ void PrintSome(const std::vector<std::string>& lines, absl::string_view prefix, 
     out << prefix << "and " << lines.size() - shown << " more; --verbose lists them\n";
 }
 
-}  // namespace
+std::function<bool(absl::string_view)> IsPropertyOf(const Catalog& catalog) {
+  absl::flat_hash_set<std::string> properties;
+  for (const auto& [key, item] : catalog.items_by_key()) {
+    for (const auto& property : item->properties()) properties.insert(PropertyKey(property.first));
+  }
+  return [properties](absl::string_view heading) { return properties.contains(PropertyKey(heading)); };
+}
 
 absl::Status ImportItems(const Import& import, std::ostream& out, std::ostream& notes) {
   LK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(import.path, kMaxItemFileBytes));
@@ -66,16 +73,7 @@ absl::Status ImportItems(const Import& import, std::ostream& out, std::ostream& 
   const auto stub = v1::InventoryService::NewStub(OpenChannel(import.service));
   LK_ASSIGN_OR_RETURN(const Catalog catalog, FetchCatalog(*stub, notes));
   if (may_have_rules) {
-    // A column that the catalogue already has as a property stays one.
-    absl::flat_hash_set<std::string> properties;
-    for (const auto& [key, item] : catalog.items_by_key()) {
-      for (const auto& property : item->properties()) properties.insert(PropertyKey(property.first));
-    }
-    LK_ASSIGN_OR_RETURN(
-        file,
-        ReadImport(
-            import, bytes,
-            [&](absl::string_view heading) { return properties.contains(PropertyKey(heading)); }, notes));
+    LK_ASSIGN_OR_RETURN(file, ReadImport(import, bytes, IsPropertyOf(catalog), notes));
   }
   ImportPlan plan = PlanImport(catalog, std::move(file.items));
 

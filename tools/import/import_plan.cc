@@ -5,6 +5,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common/base/canonical.h"
 #include "common/base/text.h"
 
 namespace lairkeep::inventory {
@@ -56,6 +57,13 @@ void KeepWhatTheFileLacks(const v1::Item& old, FileItem& row) {
   }
 }
 
+std::string ShowConditions(const v1::Item& item) {
+  const auto show = [](std::string* out, const v1::Condition& condition) {
+    out->append(Printable(condition.ShortDebugString()));
+  };
+  return absl::StrCat("[", absl::StrJoin(item.conditions(), "; ", show), "]");
+}
+
 std::vector<std::string> Differences(const v1::Item& old, const v1::Item& item) {
   std::vector<std::string> found;
   const auto compare = [&](absl::string_view field, auto show) {
@@ -77,6 +85,7 @@ std::vector<std::string> Differences(const v1::Item& old, const v1::Item& item) 
   compare("rules.bind_to_account", [&](const v1::Item& i) { return flag(i.rules().bind_to_account()); });
   compare("rules.lifetime_seconds", [](const v1::Item& i) { return i.rules().lifetime_seconds(); });
   compare_text("tags", [](const v1::Item& i) { return absl::StrJoin(i.tags(), ", "); });
+  compare("conditions", ShowConditions);
   if (Equal(old.properties(), item.properties())) return found;
   std::set<std::string> keys;
   for (const v1::Item* side : {&old, &item}) {
@@ -90,6 +99,27 @@ std::vector<std::string> Differences(const v1::Item& old, const v1::Item& item) 
   return found;
 }
 
+// `item` is what should be stored, and is not yet normalized. `old` may be null.
+void AddToPlan(const v1::Item* old, v1::Item item, ImportPlan& plan) {
+  const std::vector<std::string> cleared =
+      old == nullptr ? std::vector<std::string>() : FieldsCleared(*old, item);
+  Normalize(item, old);
+  const std::string id = Printable(item.item_id());
+  if (old == nullptr) {
+    ++plan.added;
+    plan.lines.push_back(absl::StrCat("+ ", id, " (max_stack ", item.max_stack(), ")"));
+  } else if (CanonicalBytes(*old) == CanonicalBytes(item)) {
+    ++plan.unchanged;
+    return;
+  } else {
+    const std::string differences = absl::StrJoin(Differences(*old, item), ", ");
+    plan.lines.push_back(absl::StrCat(
+        "~ ", id, ": ", differences.empty() ? "an empty property, or a tag's comma" : differences));
+    if (!cleared.empty()) plan.cleared.push_back(absl::StrCat(id, " loses ", absl::StrJoin(cleared, ", ")));
+  }
+  *plan.items.Add() = std::move(item);
+}
+
 }  // namespace
 
 ImportPlan PlanImport(const Catalog& catalog, std::vector<FileItem> rows) {
@@ -101,22 +131,17 @@ ImportPlan PlanImport(const Catalog& catalog, std::vector<FileItem> rows) {
     const v1::Item* old = catalog.Find(item.item_id());
     Normalize(item, old);
     KeepSpellings(old, spellings, item);
-    if (old == nullptr) {
-      ++plan.added;
-      plan.lines.push_back(
-          absl::StrCat("+ ", Printable(item.item_id()), " (max_stack ", item.max_stack(), ")"));
-    } else {
-      KeepWhatTheFileLacks(*old, row);
-      Normalize(item, old);
-      const std::vector<std::string> differences = Differences(*old, item);
-      if (differences.empty()) {
-        ++plan.unchanged;
-        continue;
-      }
-      plan.lines.push_back(
-          absl::StrCat("~ ", Printable(item.item_id()), ": ", absl::StrJoin(differences, ", ")));
-    }
-    *plan.items.Add() = std::move(item);
+    if (old != nullptr) KeepWhatTheFileLacks(*old, row);
+    AddToPlan(old, std::move(item), plan);
+  }
+  return plan;
+}
+
+ImportPlan PlanWholeItems(const Catalog& catalog, Items items) {
+  ImportPlan plan;
+  for (v1::Item& item : items) {
+    const v1::Item* old = catalog.Find(item.item_id());
+    AddToPlan(old, std::move(item), plan);
   }
   return plan;
 }

@@ -7,6 +7,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "common/base/characters.h"
 
 namespace lairkeep::json {
 namespace {
@@ -105,6 +106,23 @@ void AppendString(absl::string_view text, std::string& out) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   if (std::ranges::all_of(text, is_plain)) return absl::StrAppend(&out, "\"", text, "\"");
   out += nlohmann::json(std::string(text)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string EscapeInvisible(std::string json) {
+  constexpr int kDelete = 0x7F;
+  if (std::ranges::all_of(json, [](unsigned char c) { return c < kDelete; })) return json;
+  std::string out;
+  int shown = 0;
+  for (absl::string_view rest = json; !rest.empty();) {
+    const char* start = rest.data();
+    const int character = TakeCharacter(rest);
+    const std::string bytes(start, rest.data());
+    const bool hidden = character >= kDelete && (IsControl(character) || IsInvisible(character, shown));
+    shown = hidden ? 0 : character;
+    const std::string escape = hidden ? nlohmann::json(bytes).dump(-1, ' ', /*ensure_ascii=*/true) : "";
+    out += hidden ? escape.substr(1, escape.size() - 2) : bytes;
+  }
+  return out;
 }
 
 }  // namespace lairkeep::json

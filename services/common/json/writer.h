@@ -15,4 +15,7 @@ void AppendMessage(const google::protobuf::Message& message, std::string& out);
 // In quotes. What is not UTF-8 becomes U+FFFD.
 void AppendString(absl::string_view text, std::string& out);
 
+// The same JSON value, with the characters that could drive a terminal or disguise a text written as escapes.
+std::string EscapeInvisible(std::string json);
+
 }  // namespace lairkeep::json
