@@ -154,9 +154,9 @@ absl::Status RunGrant(const GrantOptions& grant, std::ostream& out, std::ostream
                              ? report.count(GrantOutcome::kNoFit) + report.count(GrantOutcome::kRefused)
                              : report.total() - reached;
   if (missed == 0) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrCat("the grant ", grant.dry_run ? "would miss " : "missed ",
-                                                    missed, " of ", report.total(), " owners",
-                                                    grant.dry_run ? "" : kAgain));
+  return absl::FailedPreconditionError(
+      absl::StrCat("the grant ", grant.dry_run ? "would miss " : "missed ", missed, " of ", report.total(),
+                   " owners, for the reasons above", grant.dry_run ? "" : kAgain));
 }
 
 }  // namespace lairkeep::inventory

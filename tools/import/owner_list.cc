@@ -20,6 +20,8 @@ constexpr size_t kMaxListLineBytes = 4 << 10;
 std::string IdOnLine(absl::string_view line) {
   // Files that were joined keep their byte order marks, and DOS ends one with Ctrl-Z.
   line = Trim(absl::StripSuffix(absl::StripPrefix(line, "\xEF\xBB\xBF"), "\x1A"));
+  // A spreadsheet writes the empty cells beside an id too.
+  line = Trim(line.substr(0, line.find_last_not_of(",;") + 1));
   if (line.size() < 2 || line.front() != '"' || line.back() != '"') return std::string(line);
   return absl::StrReplaceAll(Trim(line.substr(1, line.size() - 2)), {{"\"\"", "\""}});
 }

@@ -72,7 +72,7 @@ class FeedFollower {
         continue;
       }
       if (std::exchange(in_outage_, false)) notes_ << "the service answers again\n";
-      last_answer_ = SteadyNow();
+      if (std::exchange(last_answer_, SteadyNow()) == absl::InfinitePast()) NoteStart(*page);
       if (const FeedEnd end = ReportLoss(*page, options_.keep_going, notes_); end != FeedEnd::kDone)
         return end;
       LK_ASSIGN_OR_RETURN(const bool written, WriteFeedPage(*page, await_stop_));
@@ -94,6 +94,19 @@ class FeedFollower {
     request.set_from_now(options_.from_now && cursor_.empty());
     request.set_page_size(kMaxPageSize);
     return Call(stub_, &v1::InventoryService::Stub::ListRealmChanges, request, kFeedCallTimeout);
+  }
+
+  void NoteStart(const v1::ListRealmChangesResponse& page) {
+    if (cursor_.empty() && !options_.from_now && !page.complete_since().empty())
+      notes_ << "the feed lacks changes from before " << Printable(page.complete_since()) << '\n';
+    if (!page.changes().empty()) return;
+    // A mistyped realm would otherwise look like a quiet one.
+    v1::ListOwnersRequest request;
+    request.set_realm(options_.realm);
+    request.set_page_size(1);
+    const auto reply = Call(stub_, &v1::InventoryService::Stub::ListOwners, request, kFeedCallTimeout);
+    if (reply.ok() && reply->owners().empty())
+      notes_ << "the realm " << Quoted(options_.realm) << " has no owners yet\n";
   }
 
   absl::Status BearOutage(const absl::Status& error) {

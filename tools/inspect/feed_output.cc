@@ -73,7 +73,7 @@ absl::StatusOr<std::string> LoadCursor(const std::string& path) {
       return absl::InvalidArgumentError(path + " is not an ordinary file, and a cursor would replace it");
     LK_ASSIGN_OR_RETURN(text, ReadFile(path, kMaxCursorFileBytes));
   }
-  const std::string cursor(absl::StripAsciiWhitespace(text));
+  std::string cursor(absl::StripAsciiWhitespace(text));
   if (!CheckText("", cursor, kMaxCursorFileBytes).ok())
     return absl::InvalidArgumentError(path + " does not hold a cursor");
   const std::filesystem::path folder = std::filesystem::absolute(path, ignored).parent_path();

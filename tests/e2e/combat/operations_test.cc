@@ -121,7 +121,7 @@ TEST(OwnerList, IsTheSameHoweverItWasSaved) {
     Must(WriteFile(folder / "list", bytes));
     return inventory::ReadOwnerList(folder / "list");
   };
-  for (const std::string& bytes : {"a\nb\n"s, "\xEF\xBB\xBF b \r\n\r\n\"a\"\r\nb\r\n\x1A"s, "a\rb"s,
+  for (const std::string& bytes : {"a\nb\n"s, "\xEF\xBB\xBF b \r\n\r\n\"a\"\r\nb\r\n\x1A"s, "a;;\r;;\rb,"s,
                                    "\xFF\xFE"
                                    "a\0\r\0\n\0b\0"s})
     EXPECT_THAT(Must(read(bytes)), testing::ElementsAre("a", "b"));
