@@ -58,10 +58,12 @@ void DeriveOnceKey(const Write& write, absl::Span<v1::Inventory* const> inventor
   std::string hash(SHA256_DIGEST_LENGTH, '\0');
   SHA256(reinterpret_cast<const unsigned char*>(name.data()), name.size(),
          reinterpret_cast<unsigned char*>(hash.data()));
+  Cells used;
+  used.emplace_back(absl::ToUnixMicros(now));
   for (const v1::Inventory* inventory : inventories) {
     if (!inventory->owner_id().empty())
       rows.Put({&OnceKeysTable(), absl::StrCat(inventory->owner_id(), "\n", absl::BytesToHexString(hash))},
-               Cells(1, absl::ToUnixMicros(now)));
+               used);
   }
 }
 
@@ -95,7 +97,7 @@ void DeriveRows(const Write& write, absl::Span<v1::Inventory* const> inventories
     if (places.second != nullptr) {
       rows.Put(key, {places.second->inventory_id()});
     } else {
-      places.first->moved_to_realm().empty() ? rows.Remove(key) : rows.Put(key, {std::string()});
+      places.first->moved_to_realm().empty() ? rows.Remove(key) : rows.Put(key, Cells(1, std::string()));
     }
   }
   if (!write.once_key.empty()) DeriveOnceKey(write, inventories, now, rows);
