@@ -5,19 +5,25 @@
 #include "client/errors.h"
 #include "common/base/clock.h"
 #include "common/base/errors.h"
+#include "common/base/status.h"
 
 namespace lairkeep::client {
 namespace {
 
-// The first error among a batch's transactions that `matches`. OK if there is none, or this is no batch.
-absl::Status ErrorInBatch(const google::protobuf::Message& response, bool (*matches)(Failure)) {
-  const auto* batch = dynamic_cast<const inventory::v1::BatchTransactResponse*>(&response);
-  if (batch == nullptr) return absl::OkStatus();
-  for (const inventory::v1::TransactionResult& result : batch->results()) {
+template <typename Batch>
+absl::Status ErrorIn(const google::protobuf::Message& response, bool (*matches)(Failure)) {
+  if (response.GetDescriptor() != Batch::descriptor()) return absl::OkStatus();
+  for (const auto& result : static_cast<const Batch&>(response).results()) {
     absl::Status status(static_cast<absl::StatusCode>(result.code()), result.error());
     if (!status.ok() && matches(Classify(status))) return status;
   }
   return absl::OkStatus();
+}
+
+// The first error among a batch's entries that `matches`. OK if there is none, or this is no batch.
+absl::Status ErrorInBatch(const google::protobuf::Message& response, bool (*matches)(Failure)) {
+  return FirstError({ErrorIn<inventory::v1::BatchTransactResponse>(response, matches),
+                     ErrorIn<combat::v1::BatchSubmitInputsResponse>(response, matches)});
 }
 
 class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
@@ -28,34 +34,19 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
   void Try() {
     const absl::Duration left = TimeLeft();
     if (left <= absl::ZeroDuration()) return GiveUp();
-    const auto attempt = std::make_shared<Attempt>();
-    absl::StatusOr<std::string> credential = link_.Authorize(attempt->context);
+    absl::StatusOr<std::string> credential = link_.Authorize();
     if (!credential.ok()) {
       last_error_ = credential.status();
       return GiveUp();
     }
-    attempt->credential = *std::move(credential);
-    attempt->context.set_deadline(
-        absl::ToChronoTime(absl::Now() + std::min(left, link_.options().attempt_timeout)));
+    credential_ = *std::move(credential);
     ++exchange_.outcome.attempts;
-    attempt->reader = link_.stub().PrepareUnaryCall(&attempt->context, MethodPath(exchange_.request),
-                                                    exchange_.request, link_.loop().queue());
-    attempt->reader->StartCall();
-    attempt->reader->Finish(&exchange_.response, &attempt->status,
-                            link_.loop().Tag(attempt->context, [self = shared_from_this(), attempt](bool) {
-                              self->OnEnd(*attempt);
-                            }));
+    link_.sender().Send({&exchange_.request, &exchange_.response, credential_,
+                         std::min(left, link_.options().attempt_timeout),
+                         [self = shared_from_this()](const absl::Status& status) { self->OnEnd(status); }});
   }
 
  private:
-  struct Attempt {
-    grpc::ClientContext context;
-    // It lives in the context's memory, so it must go first.
-    std::unique_ptr<grpc::ClientAsyncResponseReader<google::protobuf::Message>> reader;
-    grpc::Status status;
-    std::string credential;
-  };
-
   absl::Duration TimeLeft() const { return link_.options().deadline - (SteadyNow() - start_); }
 
   // From now on the request says when it was first sent, whether this call repeats it or the game does.
@@ -65,9 +56,9 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
     StampFirstSent(exchange_.request, start_date_);
   }
 
-  void OnEnd(const Attempt& attempt) {
+  void OnEnd(const absl::Status& status) {
     Failure failure = Failure::kInDoubt;
-    if (attempt.status.ok()) {
+    if (status.ok()) {
       link_.NoteAnswer();
       if (!ErrorInBatch(exchange_.response, MayBeApplied).ok()) NoteDoubt();
       // A batch succeeds even if some of its transactions met an outage. The ids make it safe to send it all
@@ -75,8 +66,8 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
       last_error_ = ErrorInBatch(exchange_.response, IsTransient);
       if (last_error_.ok()) return Finish(last_error_);
     } else {
-      last_error_ = FromGrpc(attempt.status);
-      failure = link_.Judge(last_error_, attempt.credential);
+      last_error_ = status;
+      failure = link_.Judge(last_error_, credential_);
     }
     exchange_.outcome.forgotten = IsForgotten(last_error_, exchange_.request);
     if (failure == Failure::kRefused || exchange_.outcome.forgotten) return Finish(last_error_);
@@ -102,6 +93,7 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
   const absl::Time start_ = SteadyNow();
   const absl::Time start_date_ = absl::Now();
   absl::Status last_error_ = DeadlinePassed();
+  std::string credential_;  // Of the last attempt.
   bool in_doubt_ = false;
 };
 

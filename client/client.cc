@@ -10,7 +10,8 @@ namespace lairkeep::client {
 
 Client::Client(Options options) : core_(std::make_unique<Core>(std::move(options))) {}
 
-Client::~Client() = default;
+// The callbacks of gathered calls may own mirrors, and so must go with the loop.
+Client::~Client() { core_->Flush(); }
 
 void Client::Start(Exchange exchange) {
   Core& core = *core_;
@@ -50,6 +51,8 @@ void Client::Await(Exchange exchange) {
   Start(std::move(exchange));
   PollUntil([&] { return *finished; }, absl::InfiniteDuration());
 }
+
+void Client::Flush() { core_->Flush(); }
 
 void Client::Poll(absl::Duration wait) { core_->loop.Poll(wait); }
 

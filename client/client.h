@@ -41,6 +41,10 @@ class Client {
     return std::move(*reply);
   }
 
+  // Past the first few since the last Poll(), calls are gathered into batches. This sends the last batch now,
+  // and not at the next Poll(): call it at the end of a frame.
+  void Flush();
+
   // Handles whatever has arrived, after waiting up to `wait` if nothing has. Call it every frame.
   void Poll(absl::Duration wait = absl::ZeroDuration());
   // Polls until `condition` holds, and says whether it does.

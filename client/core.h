@@ -10,7 +10,14 @@ namespace lairkeep::client {
 
 // What a client shares with its mirrors and watchers.
 struct Core {
-  explicit Core(Options chosen) : options(std::move(chosen)) {}
+  explicit Core(Options chosen) : options(std::move(chosen)) {
+    loop.SetFlush([this] { Flush(); });
+  }
+
+  void Flush() {
+    inventory.sender().Flush();
+    combat.sender().Flush();
+  }
 
   const Options options;
   Link inventory{"inventory", options.inventory, options, loop};

@@ -21,6 +21,9 @@ Fights::Key FightOf(const google::protobuf::Message& request) {
 Fights::Key Fights::Normal(Key key) { return {RealmOrDefault(key.first), std::move(key.second)}; }
 
 void Fights::StampFence(google::protobuf::Message& request) const {
+  if (auto* batch = dynamic_cast<combat::v1::BatchSubmitInputsRequest*>(&request)) {
+    for (auto& entry : *batch->mutable_entries()) StampFence(entry);
+  }
   const google::protobuf::FieldDescriptor* field = request.GetDescriptor()->FindFieldByName("fence");
   if (field == nullptr || request.GetReflection()->HasField(request, field)) return;
   request.GetReflection()->SetInt64(&request, field, FenceOf(FightOf(request)));

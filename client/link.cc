@@ -14,15 +14,18 @@ Link::Link(std::string name, const Endpoint& endpoint, const Options& options, L
 
 Link::Stub& Link::stub() {
   if (!stub_) {
-    // Authorize() adds the credential instead, since Judge() must know which one was sent.
+    // Prepare() adds the credential instead, since Judge() must know which one was sent.
     Endpoint anonymous = endpoint_;
     anonymous.credential = nullptr;
-    stub_.emplace(OpenChannel(anonymous));
+    // Room for a batch's wrapping around the largest reply.
+    grpc::ChannelArguments arguments;
+    arguments.SetMaxReceiveMessageSize(5 << 20);
+    stub_.emplace(OpenChannel(anonymous, arguments));
   }
   return *stub_;
 }
 
-absl::StatusOr<std::string> Link::Authorize(grpc::ClientContext& context) const {
+absl::StatusOr<std::string> Link::Authorize() const {
   if (endpoint_.address.empty()) return InvalidField(absl::StrCat("Options::", name_), "has no address");
   std::string credential = Credential();
   // gRPC would end the process.
@@ -37,8 +40,12 @@ absl::StatusOr<std::string> Link::Authorize(grpc::ClientContext& context) const 
         absl::StrCat("would send its credential to ", endpoint_.address,
                      " as plain text; set its `tls`, or `plaintext` on a network that you trust"));
   }
-  context.AddMetadata(kAuthorization, AsBearer(credential));
   return credential;
+}
+
+void Link::Prepare(grpc::ClientContext& context, const std::string& credential, absl::Duration timeout) {
+  if (!credential.empty()) context.AddMetadata(kAuthorization, AsBearer(credential));
+  if (timeout != absl::InfiniteDuration()) context.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
 }
 
 Failure Link::Judge(const absl::Status& error, const std::string& credential) {

@@ -10,6 +10,7 @@
 #include "client/loop.h"
 #include "client/options.h"
 #include "client/retry.h"
+#include "client/sender.h"
 #include "common/channel/channel.h"
 
 namespace lairkeep::client {
@@ -24,11 +25,14 @@ class Link {
 
   const Options& options() const { return options_; }
   Loop& loop() { return loop_; }
+  Sender& sender() { return sender_; }
   // It connects when first used.
   Stub& stub();
 
-  // Readies an attempt, and gives the credential that it will carry.
-  absl::StatusOr<std::string> Authorize(grpc::ClientContext& context) const;
+  // The credential for an attempt, if one can be made.
+  absl::StatusOr<std::string> Authorize() const;
+  static void Prepare(grpc::ClientContext& context, const std::string& credential,
+                      absl::Duration timeout = absl::InfiniteDuration());
   // Classifies the error of an attempt that carried `credential`.
   Failure Judge(const absl::Status& error, const std::string& credential);
   void NoteAnswer() { answered_ = true; }
@@ -42,6 +46,7 @@ class Link {
   const Options& options_;
   Loop& loop_;
   std::optional<Stub> stub_;
+  Sender sender_{*this};
   std::minstd_rand random_{std::random_device()()};
   bool answered_ = false;
 };

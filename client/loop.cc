@@ -13,6 +13,8 @@ namespace {
 constexpr int kMaxCompletionsPerPoll = 10'000;
 // gRPC serves one ready socket each time that it is asked, and not all of them complete anything.
 constexpr int kEmptyLooksPerPoll = 4;
+// So that it cannot hold up the calls that its callbacks make either.
+constexpr int kCompletionsPerFlush = 64;
 
 gpr_timespec DeadlineIn(absl::Duration wait) {
   // A deadline of "now" would be rounded up to the next millisecond.
@@ -50,12 +52,17 @@ void Loop::Poll(absl::Duration wait) {
   if (std::exchange(polling_, true)) return;
   // The game's callbacks may throw.
   const absl::Cleanup done = [this] { polling_ = false; };
+  ++polls_;
   if (RunDueTasks()) wait = absl::ZeroDuration();
+  flush_();
   if (!tasks_.empty()) wait = std::min(wait, tasks_.begin()->first - SteadyNow());
   for (int handled = 0, empty = 0; handled < kMaxCompletionsPerPoll && empty < kEmptyLooksPerPoll;) {
-    ++(RunCompletion(std::exchange(wait, absl::ZeroDuration())) ? handled : empty);
+    const bool ran = RunCompletion(std::exchange(wait, absl::ZeroDuration()));
+    ++(ran ? handled : empty);
     RunDueTasks();
+    if (!ran || handled % kCompletionsPerFlush == 0) flush_();
   }
+  flush_();
 }
 
 bool Loop::RunCompletion(absl::Duration wait) {

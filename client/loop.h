@@ -26,6 +26,10 @@ class Loop {
   void After(absl::Duration delay, std::function<void()> task);
   void Post(std::function<void()> task) { After(absl::ZeroDuration(), std::move(task)); }
 
+  // `flush` sends what has been gathered. It runs whenever the loop has nothing else ready, and as it leaves.
+  void SetFlush(std::function<void()> flush) { flush_ = std::move(flush); }
+  int64_t polls() const { return polls_; }
+
   // Waits up to `wait` for something to do, then does what is ready. Inside a handler or task it does
   // nothing.
   void Poll(absl::Duration wait);
@@ -44,6 +48,8 @@ class Loop {
   grpc::CompletionQueue queue_;
   std::map<void*, std::unique_ptr<Operation>> operations_;
   std::multimap<absl::Time, std::function<void()>> tasks_;
+  std::function<void()> flush_ = [] {};
+  int64_t polls_ = 0;
   bool polling_ = false;
 };
 

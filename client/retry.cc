@@ -95,6 +95,9 @@ std::string Stamp(google::protobuf::Message& request, const std::string& realm) 
     for (auto& transaction : *batch->mutable_transactions())
       FillIfEmpty(transaction, "request_id", OrderedId);
   }
+  if (auto* batch = dynamic_cast<combat::v1::BatchSubmitInputsRequest*>(&request)) {
+    for (auto& entry : *batch->mutable_entries()) Stamp(entry, batch->realm());
+  }
   return FillIfEmpty(request, "request_id", OrderedId);
 }
 

@@ -23,10 +23,11 @@ struct Subscription::Stream {
 void Subscription::Open() {
   if (stopped_) return;
   const auto stream = std::make_shared<Stream>();
-  absl::StatusOr<std::string> credential = link_.Authorize(stream->context);
+  absl::StatusOr<std::string> credential = link_.Authorize();
   if (!credential.ok()) return Close(credential.status());
   stream_ = stream;
   stream->credential = *std::move(credential);
+  Link::Prepare(stream->context, stream->credential);
   stream->request = &Resume();
   stream->call =
       link_.stub().PrepareCall(&stream->context, MethodPath(*stream->request), link_.loop().queue());

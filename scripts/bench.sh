@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds and runs the benchmarks of docs/performance.md. Run it from the project's root, with build/ configured.
 #
-#   scripts/bench.sh [--rounds=N] [--data-dir=FOLDER] [--without-feed=PROGRAM] [MEASURE...]
+#   scripts/bench.sh [--rounds=N] [--data-dir=FOLDER] [--release-1=PROGRAM] [MEASURE...]
 #
 # With no measure it runs them all. A --data-dir is kept, which saves filling the tables next time.
 set -euo pipefail

@@ -1,7 +1,7 @@
 lairkeep_library(tools_import import client combat_content common_json inventory_content inventory_economy)
 lairkeep_library(tools_inspect inspect client common_json common_text inventory_economy)
 lairkeep_library(tools_audit audit inventory_live)
-lairkeep_library(tools_load load inventory_grpc combat_grpc common_channel common_grpc)
+lairkeep_library(tools_load load client inventory_grpc combat_grpc common_channel common_grpc)
 
 lairkeep_library(balance_bots balance/bots combat_sim)
 lairkeep_library(balance_studies balance/studies balance_bots combat_content Boost::headers)

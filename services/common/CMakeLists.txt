@@ -33,7 +33,7 @@ lairkeep_library(common_channel channel common_base PkgConfig::GRPC)
 lairkeep_library(common_process process common_base)
 
 lairkeep_library(common_postgres postgres common_base common_embedded common_process common_telemetry)
-target_link_libraries(common_postgres PRIVATE PkgConfig::PQXX)
+target_link_libraries(common_postgres PRIVATE PkgConfig::PQXX ${RE2_LIBRARY})
 
 lairkeep_library(common_dispatch dispatch common_api common_auth common_postgres common_telemetry protobuf::libprotobuf)
 

@@ -6,7 +6,6 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
-#include "absl/strings/match.h"
 #include "common/channel/channel.h"
 #include "tests/support/expect.h"
 
@@ -22,6 +21,11 @@ std::unique_ptr<Message> NewMessage(const google::protobuf::Descriptor* type) {
 
 const google::protobuf::FieldDescriptor* FieldOf(const Message& message, const std::string& name) {
   return message.GetDescriptor()->FindFieldByName(name);
+}
+
+bool IsClosing(const Message& message) {
+  const auto* reason = FieldOf(message, "reason");
+  return reason != nullptr && message.GetReflection()->HasField(message, reason);
 }
 
 // The entries of the list `list` in the reflection reply's part `part`.
@@ -63,7 +67,7 @@ absl::StatusOr<std::unique_ptr<Message>> CallByName(const std::shared_ptr<grpc::
   }
   std::unique_ptr<Message> reply = NewMessage(found->output_type());
   call->Read(reply.get(), &queue);
-  const bool answered = await() && !absl::StrContains(reply->ShortDebugString(), "WATCH_KIND_CLOSING");
+  const bool answered = await() && !(found->server_streaming() && IsClosing(*reply));
   if (answered) context.TryCancel();
   grpc::Status status;
   call->Finish(&status, &queue);

@@ -47,7 +47,8 @@ absl::StatusOr<std::string> FirstOnSocket(const std::string& address, const std:
     const std::string text = socket.HearOf(R"({"id":1,)");
     const json message = json::parse(text);
     if (message.contains("error")) return StatusIn(message["error"]);
-    if (!absl::StrContains(text, "WATCH_KIND_CLOSING")) return message.at("response").dump();
+    // Only a closing has a reason.
+    if (message.at("response").value("reason", "").empty()) return message.at("response").dump();
   }
 }
 

@@ -37,6 +37,9 @@ void AddBenchInventory(CLI::App& bench) {
   command.add_option("--batch", options->batch, "Transactions in each BatchTransact; 0 makes single calls")
       ->check(CLI::Range(0, 500));
   command.add_flag("--omit-inventory", options->omit_inventory, "Leave the inventory out of replies");
+  command
+      .add_flag("--through-client", options->through_client, "Make the single calls through the C++ client")
+      ->excludes("--batch");
   command.add_flag("--watch", options->watch, "Also watch every bag");
 }
 
@@ -48,9 +51,10 @@ void AddBench(CLI::App& app) {
   bench.require_subcommand(1);
   AddBenchInventory(bench);
   const auto options = std::make_shared<load::CombatBench>();
-  AddLoad(bench, "combat", "Play and watch many real-time fights", ServiceFlags::OfCombat(), options)
-      .add_option("--fights", options->fights, "How many at once")
-      ->check(CLI::Range(1, 50'000));
+  CLI::App& combat =
+      AddLoad(bench, "combat", "Play and watch many real-time fights", ServiceFlags::OfCombat(), options);
+  combat.add_option("--fights", options->fights, "How many at once")->check(CLI::Range(1, 50'000));
+  combat.add_flag("--batch", options->batch, "Use BatchSubmitInputs and WatchEncounters");
 }
 
 }  // namespace lairkeep::cli

@@ -6,6 +6,7 @@
 #include "common/channel/channel.h"
 #include "lairkeep/inventory/v1/inventory_service.grpc.pb.h"
 #include "tools/load/channel.h"
+#include "tools/load/client_writes.h"
 #include "tools/load/streams.h"
 
 namespace lairkeep::load {
@@ -45,7 +46,7 @@ class BagWriter final : public Caller {
  private:
   template <typename Request>
   const Request& Filled(Request& request) {
-    request.set_realm(bags_.realm);
+    request.set_realm(RealmOfBag(bags_, bag_));
     request.set_request_id(calls_.ordered_ids ? OrderedId() : NewRequestId());
     request.set_inventory_id(BagId(bag_));
     request.set_item_id(bags_.item);
@@ -82,9 +83,7 @@ class BatchWriter final : public Caller {
 
   void CountReply(Tally& tally) override {
     if (size_ == 0) ++tally.done;
-    for (const api::TransactionResult& result : response_.results()) {
-      tally.Count({static_cast<grpc::StatusCode>(result.code()), result.error()});
-    }
+    for (const api::TransactionResult& result : response_.results()) tally.CountResult(result);
   }
 
  private:
@@ -95,16 +94,11 @@ class BatchWriter final : public Caller {
   api::BatchTransactResponse response_;
 };
 
-}  // namespace
-
-std::string BagId(int number) { return absl::StrCat("bag-", absl::Dec(number, absl::kZeroPad8)); }
-
-absl::Status CreateBags(const Endpoint& service, const Bags& bags) {
-  InventoryStub stub(OpenLeanChannel(service));
-  for (int first = 0; first < bags.count; first += kBagsPerCreation) {
+absl::Status CreateRealmsBags(InventoryStub& stub, const Bags& bags, int realm) {
+  for (int number = realm; number < bags.count;) {
     api::BatchTransactRequest request;
-    request.set_realm(bags.realm);
-    for (int number = first; number < std::min(bags.count, first + kBagsPerCreation); ++number) {
+    request.set_realm(RealmOfBag(bags, realm));
+    for (; number < bags.count && request.transactions_size() < kBagsPerCreation; number += bags.realms) {
       const std::string bag = BagId(number);
       api::Transaction& transaction = *request.add_transactions();
       AddBagOperation(transaction, api::OPERATION_KIND_CREATE, bag, "", 0);
@@ -124,7 +118,22 @@ absl::Status CreateBags(const Endpoint& service, const Bags& bags) {
   return absl::OkStatus();
 }
 
+}  // namespace
+
+std::string BagId(int number) { return absl::StrCat("bag-", absl::Dec(number, absl::kZeroPad8)); }
+
+std::string RealmOfBag(const Bags& bags, int number) {
+  return bags.realms == 1 ? bags.realm : absl::StrCat(bags.realm, "-", number % bags.realms);
+}
+
+absl::Status CreateBags(const Endpoint& service, const Bags& bags) {
+  InventoryStub stub(OpenLeanChannel(service));
+  for (int realm = 0; realm < bags.realms; ++realm) LK_RETURN_IF_ERROR(CreateRealmsBags(stub, bags, realm));
+  return absl::OkStatus();
+}
+
 Tally WriteToBags(const Endpoint& service, const Bags& bags, const BagCalls& calls, const Pace& pace) {
+  if (calls.through_client) return WriteThroughClient(service, bags, calls.omit_inventory, pace);
   std::deque<InventoryStub> stubs = Connect<InventoryStub>(service, calls.connections);
   size_t callers = 0;
   return Drive(pace, [&]() -> std::unique_ptr<Caller> {
@@ -153,7 +162,7 @@ absl::StatusOr<Samples> WatchBags(const Endpoint& service, const Bags& bags,
         });
     LK_RETURN_IF_ERROR(streams.Open(bags.count, [&](int index, auto* context, auto* queue) {
       api::WatchInventoryRequest request;
-      request.set_realm(bags.realm);
+      request.set_realm(RealmOfBag(bags, index));
       request.set_inventory_id(BagId(index));
       return stubs[index % kWatchConnections].PrepareAsyncWatchInventory(context, request, queue);
     }));

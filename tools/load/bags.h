@@ -18,10 +18,13 @@ struct Bags {
   std::string item = "gold";
   std::string filler = "sword";
   bool player_writable = false;
+  // With more than one, the bags are dealt out to realms whose names begin with `realm`.
+  int realms = 1;
 };
 
 // All are of one length, and sort as their numbers do.
 std::string BagId(int number);
+std::string RealmOfBag(const Bags& bags, int number);
 
 // Bags that exist already are left as they are.
 absl::Status CreateBags(const Endpoint& service, const Bags& bags);
@@ -30,6 +33,8 @@ struct BagCalls {
   // 0 for PickUpItem and ConsumeItem; otherwise BatchTransact, with this many transactions a call.
   int batch = 0;
   bool omit_inventory = false;
+  // Single calls go through the C++ client, which makes their request ids and batches them.
+  bool through_client = false;
   // For single calls. Otherwise request ids are random, which costs the database more.
   bool ordered_ids = false;
   // The callers share them evenly.

@@ -10,14 +10,28 @@
 
 namespace lairkeep::load {
 
-void Tally::Count(const grpc::Status& status) {
+void Tally::Count(const absl::Status& status) {
   if (status.ok()) {
     ++done;
-  } else if (status.error_code() == grpc::StatusCode::RESOURCE_EXHAUSTED) {
+  } else if (absl::IsResourceExhausted(status)) {
     ++refused;
   } else {
     ++failed;
-    first_failure.Update(FromGrpc(status));
+    first_failure.Update(status);
+  }
+}
+
+void Tally::CountCall(bool measured, absl::Duration took, absl::FunctionRef<void()> count) {
+  const int64_t done_before = done;
+  const int64_t refused_before = refused;
+  count();
+  if (!measured) {
+    done = done_before;
+    refused = refused_before;
+  } else if (done > done_before) {
+    latency.Add(took);
+  } else if (refused > refused_before) {
+    refusal_latency.Add(took);
   }
 }
 
@@ -83,19 +97,9 @@ class Driver {
     if (queue_.AsyncNext(&tag, &ok, deadline) != grpc::CompletionQueue::GOT_EVENT) return false;
     Caller& caller = *idle_.emplace_back(static_cast<Caller*>(tag));
     const absl::Time now = SteadyNow();
-    const bool counted = now >= end_ - pace_.duration && now < end_;
-    const int64_t done = tally_.done;
-    const int64_t refused = tally_.refused;
-    caller.status_.ok() ? caller.CountReply(tally_) : tally_.Count(caller.status_);
-    if (!counted) {
-      // A failure counts whenever it comes.
-      tally_.done = done;
-      tally_.refused = refused;
-    } else if (tally_.done > done) {
-      tally_.latency.Add(now - caller.started_);
-    } else if (tally_.refused > refused) {
-      tally_.refusal_latency.Add(now - caller.started_);
-    }
+    tally_.CountCall(now >= end_ - pace_.duration && now < end_, now - caller.started_, [&] {
+      caller.status_.ok() ? caller.CountReply(tally_) : tally_.Count(FromGrpc(caller.status_));
+    });
     return true;
   }
 

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "tools/load/samples.h"
@@ -27,7 +28,13 @@ struct Pace {
 
 // Counts operations: one call may carry many.
 struct Tally {
-  void Count(const grpc::Status& status);
+  void Count(const absl::Status& status);
+  template <typename Result>
+  void CountResult(const Result& result) {
+    Count({static_cast<absl::StatusCode>(result.code()), result.error()});
+  }
+  // `count` counts one call's operations. Only its failures stand unless it is `measured`.
+  void CountCall(bool measured, absl::Duration took, absl::FunctionRef<void()> count);
   double PerSecond(int64_t count) const { return static_cast<double>(count) / seconds; }
   double rate() const { return PerSecond(done); }
   // One line for a person.

@@ -1,6 +1,5 @@
 #include "tools/load/fights.h"
 
-#include <cmath>
 #include <thread>
 #include <vector>
 
@@ -10,6 +9,7 @@
 #include "common/channel/channel.h"
 #include "lairkeep/combat/v1/combat_service.grpc.pb.h"
 #include "tools/load/channel.h"
+#include "tools/load/fight_inputs.h"
 #include "tools/load/streams.h"
 
 namespace lairkeep::load {
@@ -18,21 +18,10 @@ namespace {
 namespace arena = combat::v1;
 using CombatStub = arena::CombatService::Stub;
 
-constexpr int kPartySize = 4;
-constexpr int kInputsPerSecond = 5;
 constexpr int kPosesPerSecond = 10;
 constexpr int kTicksPerPose = 3;
 constexpr absl::Duration kTickLength = absl::Nanoseconds(33'333'333);
 constexpr int kSetUpThreads = 16;
-
-std::string PlayerId(int index) { return absl::StrCat("player-", index); }
-
-// The party circles the place where the boss starts.
-void PlaceOnCircle(int player, int64_t step, arena::Vector& position) {
-  const float angle = static_cast<float>(player) * 1.57F + static_cast<float>(step % 63) * 0.1F;
-  position.set_x(220 * std::cos(angle));
-  position.set_y(220 * std::sin(angle));
-}
 
 void InParallel(int count, const std::function<void(int)>& work) {
   std::atomic<int> next = 0;
@@ -62,61 +51,19 @@ std::vector<std::string> CreateFights(CombatStub& stub, const Fights& fights, Ta
     request.set_realm(fights.realm);
     request.set_encounter_id(absl::StrCat("fight-", number));
     request.set_boss_id("grux");
-    for (int index = 0; index < kPartySize; ++index) {
-      arena::Player& player = *request.add_players();
-      player.set_player_id(PlayerId(index));
-      player.set_health(1e9F);
-      PlaceOnCircle(index, 0, *player.mutable_position());
-    }
+    AddParty(request);
     const absl::Time start = SteadyNow();
     absl::Status status = Call(stub, &CombatStub::CreateEncounter, request).status();
     // Creations that race for a replica's last places are all stored, but only some of them run there.
     if (status.ok()) status = CheckRunning(stub, request);
     MutexLock lock(mutex);
-    tally.Count({static_cast<grpc::StatusCode>(status.code()), std::string(status.message())});
+    tally.Count(status);
     (status.ok() ? tally.latency : tally.refusal_latency).Add(SteadyNow() - start);
     if (status.ok()) ids.push_back(request.encounter_id());
     failing = tally.failed > 0;
   });
   return ids;
 }
-
-// Speaks for each fight in turn, as game servers would.
-class InputSender final : public Caller {
- public:
-  InputSender(CombatStub& stub, const std::string& realm, const std::vector<std::string>& ids, int64_t& turn)
-      : stub_(stub), ids_(ids), turn_(turn) {
-    request_.set_realm(realm);
-    for (int index = 0; index < kPartySize; ++index) {
-      arena::Input& pose = *request_.add_inputs();
-      pose.set_kind(arena::INPUT_KIND_POSE);
-      pose.set_actor_id(PlayerId(index));
-    }
-    // Damage, unlike a named attack, always lands, and can be light enough for the boss to outlast the run.
-    arena::Input& hit = *request_.add_inputs();
-    hit.set_kind(arena::INPUT_KIND_DAMAGE);
-    hit.set_target_id("boss");
-    hit.set_amount(10);
-  }
-
-  void Start(grpc::ClientContext& context, grpc::CompletionQueue& queue) override {
-    const int64_t step = turn_ / std::ssize(ids_);
-    request_.set_encounter_id(ids_[turn_++ % ids_.size()]);
-    request_.set_request_id(NewRequestId());
-    for (int index = 0; index < kPartySize; ++index) {
-      PlaceOnCircle(index, step, *request_.mutable_inputs(index)->mutable_position());
-    }
-    request_.mutable_inputs(kPartySize)->set_actor_id(PlayerId(static_cast<int>(step % kPartySize)));
-    Await(stub_.AsyncSubmitInputs(&context, request_, &queue), response_);
-  }
-
- private:
-  CombatStub& stub_;
-  const std::vector<std::string>& ids_;
-  int64_t& turn_;
-  arena::SubmitInputsRequest request_;
-  arena::SubmitInputsResponse response_;
-};
 
 // One fight's poses against the clock.
 class PoseClock {
@@ -136,38 +83,74 @@ class PoseClock {
   int64_t last_tick_ = 0;
 };
 
+using OnPose = std::function<void(int fight, const arena::WatchEncounterResponse&)>;
+
+void FillWatch(const std::string& id, arena::WatchEncounterRequest& request) {
+  request.set_encounter_id(id);
+  request.set_pose_rate(kPosesPerSecond);
+}
+
+// These two watch the fights while `meanwhile` runs, and give how many of the watches closed.
+absl::StatusOr<int> WatchEach(CombatStub& stub, const std::string& realm, const std::vector<std::string>& ids,
+                              const OnPose& on_pose, const std::function<void()>& meanwhile) {
+  Streams<arena::WatchEncounterResponse> streams(on_pose);
+  LK_RETURN_IF_ERROR(streams.Open(static_cast<int>(ids.size()), [&](int index, auto* context, auto* queue) {
+    arena::WatchEncounterRequest request;
+    request.set_realm(realm);
+    FillWatch(ids[index], request);
+    return stub.PrepareAsyncWatchEncounter(context, request, queue);
+  }));
+  meanwhile();
+  return streams.ended();
+}
+
+absl::StatusOr<int> WatchTogether(CombatStub& stub, const std::string& realm,
+                                  const std::vector<std::string>& ids, const OnPose& on_pose,
+                                  const std::function<void()>& meanwhile) {
+  std::atomic<int> closed = 0;
+  Streams<arena::WatchEncountersResponse> streams(
+      [&](int server, const arena::WatchEncountersResponse& message) {
+        for (const arena::EncounterUpdate& update : message.updates()) {
+          if (update.message().kind() == arena::WATCH_KIND_CLOSING) ++closed;
+          on_pose(server * kFightsPerGameServer + update.index(), update.message());
+        }
+      });
+  const int count = static_cast<int>(ids.size());
+  const int servers = (count + kFightsPerGameServer - 1) / kFightsPerGameServer;
+  LK_RETURN_IF_ERROR(streams.Open(servers, [&](int server, auto* context, auto* queue) {
+    arena::WatchEncountersRequest request;
+    request.set_realm(realm);
+    for (int i = server * kFightsPerGameServer; i < std::min(count, (server + 1) * kFightsPerGameServer); ++i)
+      FillWatch(ids[i], *request.add_entries());
+    return stub.PrepareAsyncWatchEncounters(context, request, queue);
+  }));
+  meanwhile();
+  return closed + streams.ended();
+}
+
 absl::Status Play(const Endpoint& service, const Fights& fights, const std::vector<std::string>& ids,
                   FightTally& tally) {
   CombatStub watching(OpenLeanChannel(service));
-  std::deque<CombatStub> playing = Connect<CombatStub>(service, fights.connections);
   std::vector<PoseClock> clocks(ids.size());
   std::atomic<int64_t> count_from_micros = INT64_MAX;
-  Streams<arena::WatchEncounterResponse> streams(
-      [&](int index, const arena::WatchEncounterResponse& message) {
-        if (!message.has_encounter()) return;
-        const absl::Time now = SteadyNow();
-        clocks[index].Note(message.encounter().tick(), now, absl::ToUnixMicros(now) >= count_from_micros,
-                           tally.lateness);
-      });
-  const int count = static_cast<int>(ids.size());
-  LK_RETURN_IF_ERROR(streams.Open(count, [&](int index, auto* context, auto* queue) {
-    arena::WatchEncounterRequest request;
-    request.set_realm(fights.realm);
-    request.set_encounter_id(ids[index]);
-    request.set_pose_rate(kPosesPerSecond);
-    return watching.PrepareAsyncWatchEncounter(context, request, queue);
-  }));
-  const Pace pace =
-      fights.inputs.value_or(Pace{count, 1.0 * count * kInputsPerSecond, fights.warm_up, fights.duration});
-  count_from_micros = absl::ToUnixMicros(SteadyNow() + pace.warm_up);
-  size_t senders = 0;
-  int64_t turn = 0;
-  tally.inputs = Drive(pace, [&] {
-    return std::make_unique<InputSender>(playing[senders++ % playing.size()], fights.realm, ids, turn);
-  });
-  count_from_micros = INT64_MAX;
-  if (streams.ended() == 0) return absl::OkStatus();
-  return absl::UnavailableError(absl::StrCat(streams.ended(), " fights ended or lost their watcher"));
+  const auto on_pose = [&](int fight, const arena::WatchEncounterResponse& message) {
+    if (!message.has_encounter()) return;
+    const absl::Time now = SteadyNow();
+    clocks.at(fight).Note(message.encounter().tick(), now, absl::ToUnixMicros(now) >= count_from_micros,
+                          tally.lateness);
+  };
+  const auto play = [&] {
+    const int count = static_cast<int>(ids.size());
+    const Pace pace =
+        fights.inputs.value_or(Pace{count, 1.0 * count * kInputsPerSecond, fights.warm_up, fights.duration});
+    count_from_micros = absl::ToUnixMicros(SteadyNow() + pace.warm_up);
+    tally.inputs = SendInputs(service, fights, ids, pace);
+    count_from_micros = INT64_MAX;
+  };
+  LK_ASSIGN_OR_RETURN(const int closed,
+                      (fights.batch ? WatchTogether : WatchEach)(watching, fights.realm, ids, on_pose, play));
+  return closed == 0 ? absl::OkStatus()
+                     : absl::UnavailableError(absl::StrCat(closed, " fights ended or lost their watcher"));
 }
 
 }  // namespace

@@ -22,6 +22,9 @@ struct Fights {
   std::optional<Pace> inputs;
   // The calls share them evenly.
   int connections = 1;
+  // Each game server has 300 fights, one WatchEncounters, and one BatchSubmitInputs in each of 30 frames a
+  // second.
+  bool batch = false;
 };
 
 struct FightTally {

@@ -27,7 +27,7 @@ absl::Status RunBench(const Endpoint& service, const InventoryBench& bench, std:
   out << "realm: " << bags.realm << '\n' << std::flush;
   Tally tally;
   const auto write = [&] {
-    tally = WriteToBags(service, bags, {bench.batch, bench.omit_inventory},
+    tally = WriteToBags(service, bags, {bench.batch, bench.omit_inventory, bench.through_client},
                         {.callers = bench.callers, .rate = 1.0 * bench.rate, .duration = bench.duration});
     out << "writes: " << tally.Summary() << '\n';
   };
@@ -43,7 +43,8 @@ absl::Status RunBench(const Endpoint& service, const InventoryBench& bench, std:
 
 absl::Status RunBench(const Endpoint& service, const CombatBench& bench, std::ostream& out) {
   LK_RETURN_IF_ERROR(CheckDuration(bench.duration));
-  const Fights fights{.realm = NewRealm(), .count = bench.fights, .duration = bench.duration};
+  const Fights fights{
+      .realm = NewRealm(), .count = bench.fights, .duration = bench.duration, .batch = bench.batch};
   LK_ASSIGN_OR_RETURN(const FightTally tally, PlayFights(service, fights));
   out << "realm: " << fights.realm << '\n' << tally.Summary() << '\n';
   return tally.inputs.first_failure;

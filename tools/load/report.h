@@ -21,11 +21,13 @@ struct InventoryBench {
   int batch = 0;
   bool omit_inventory = false;
   bool watch = false;
+  bool through_client = false;
 };
 
 struct CombatBench {
   absl::Duration duration = absl::Seconds(10);
   int fights = 100;
+  bool batch = false;
 };
 
 // After printing the figures, they give the first failure of any call. A refusal as overload is none.

@@ -156,6 +156,12 @@ absl::Status OwnerUnreachable(absl::string_view address) {
 
 absl::Status SaveOverdue() { return DatabaseUnavailable("the fight is stopped until it can be saved"); }
 
+absl::Status StillRunning() {
+  return Error(
+      Code::kUnavailable, "STILL_RUNNING",
+      "the batch did not wait for this fight; send the entry again with its request_id to get its answer");
+}
+
 absl::Status EncounterBusy(absl::string_view cause) {
   return Error(Code::kUnavailable, "ENCOUNTER_BUSY", "the fight cannot answer in time, because ", cause);
 }

@@ -53,5 +53,6 @@ absl::Status EncounterMoved();
 absl::Status OwnerUnreachable(absl::string_view address);
 absl::Status SaveOverdue();
 absl::Status EncounterBusy(absl::string_view cause);
+absl::Status StillRunning();
 
 }  // namespace lairkeep::combat::host

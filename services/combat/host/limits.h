@@ -17,6 +17,12 @@ inline constexpr size_t kMaxAnswerBytes = 64 << 20;    // Remembered for one fig
 inline constexpr size_t kMaxStepEventBytes = 1 << 20;  // In a step's reply.
 inline constexpr size_t kMaxRecordingPageBytes = 3 << 20;
 
+// In one BatchSubmitInputs or WatchEncounters.
+inline constexpr int kMaxBatchEntries = 1'000;
+inline constexpr int kMaxBatchInputs = 10'000;
+// Once some of a batch's entries have been answered, it waits this long for each next one.
+inline constexpr absl::Duration kBatchPatience = absl::Milliseconds(25);
+
 // That one fight applies: of all game servers together, which is 24 hours of 46 a second, and of each player.
 inline constexpr size_t kMaxRequestIds = 4'000'000;
 inline constexpr size_t kMaxPlayerRequestIds = 500'000;

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <utility>
 
+#include "common/base/burst.h"
 #include "common/base/clock.h"
 
 namespace lairkeep::combat::host {
@@ -29,10 +30,12 @@ absl::Duration ProcessorTimeOfThread() {
 TickThread::TickThread(Options options) : options_(options), thread_([this] { Run(); }) {}
 
 void TickThread::Post(std::function<void()> task) {
-  MutexLock lock(mutex_);
-  if (stopped_) return;
-  tasks_.push_back(std::move(task));
-  changed_.NotifyOne();
+  {
+    MutexLock lock(mutex_);
+    if (stopped_) return;
+    tasks_.push_back(std::move(task));
+  }
+  Burst::Defer(this, [this] { changed_.NotifyOne(); });
 }
 
 void TickThread::PostFirst(std::function<void()> task) {
@@ -92,6 +95,7 @@ void TickThread::VisitGroups(absl::Time start, int64_t turn, int64_t due) {
   for (turn += missed; turn <= due; ++turn) {
     std::vector<Visitor>& group = groups_[turn % kGroups];
     if (group.empty()) continue;
+    const Burst burst;
     visitors_ -= std::erase_if(group, [&](const Visitor& visit) { return !visit(turn / kGroups); });
     const absl::Time now = SteadyNow();
     const absl::Duration late = now - (start + (turn - missed) * kTurnLength);
@@ -118,6 +122,7 @@ void TickThread::Run() {
 }
 
 void TickThread::RunTasks(absl::Time until) {
+  const Burst burst;
   while (const std::function<void()> task = TakeTask()) {
     task();
     if (const absl::Time now = SteadyNow(); now >= until) {

@@ -9,6 +9,7 @@
 #include "combat/rpc/stored_calls.h"
 #include "combat/sim/errors.h"
 #include "combat/store/damage.h"
+#include "common/dispatch/batch_call.h"
 
 namespace lairkeep::combat::rpc {
 namespace {
@@ -213,7 +214,9 @@ void Handlers::AddRoutes(Dispatcher& dispatcher) {
   dispatcher.Add(this, &Handlers::Read<v1::GetBossRequest, v1::GetBossResponse>);
   dispatcher.Add(this, &Handlers::Read<v1::ListBossesRequest, v1::ListBossesResponse>);
   dispatcher.Add(this, &Handlers::Read<v1::ListDeliveriesRequest, v1::ListDeliveriesResponse>);
-  watches_.AddRoute(dispatcher);
+  watches_.AddRoutes(dispatcher);
+  batches_.AddRoute(dispatcher);
+  AddBatchCall<v1::BatchCallRequest, v1::BatchCallResponse>(dispatcher);
 }
 
 }  // namespace lairkeep::combat::rpc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "combat/rpc/input_batches.h"
 #include "combat/rpc/unary_call.h"
 #include "combat/rpc/watches.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
@@ -45,6 +46,7 @@ class Handlers {
   Router router_;
   host::Quota calls_;
   Watches watches_;
+  InputBatches batches_;
 };
 
 }  // namespace lairkeep::combat::rpc

@@ -4,6 +4,7 @@
 #include "combat/host/limits.h"
 #include "combat/rpc/handlers.h"
 #include "combat/sim/limits.h"
+#include "common/api/batch_limits.h"
 #include "common/base/status.h"
 #include "common/postgres/migrations.h"
 #include "common/process/ports.h"
@@ -22,6 +23,7 @@ class CombatService final : public Service {
   RequestLimits request_limits() const override {
     // Some way past the limit on bytes, so that a near miss gets an error that names it.
     return {.usual = {.bytes = 2 * host::kMaxCallBytes},
+            .by_request = {{"BatchCallRequest", {.bytes = api::kMaxBatchCallBytes}}},
             .entries_by_field = {{"inputs", kMaxInputs},
                                  {"players", kMaxPlayers},
                                  {"obstacles", kMaxObstacles},

@@ -4,40 +4,22 @@
 #include "combat/rpc/player_view.h"
 #include "combat/rpc/relay.h"
 #include "combat/rpc/requests.h"
+#include "common/base/burst.h"
 #include "common/base/status.h"
-#include "common/dispatch/stream.h"
 #include "common/process/quiet_peers.h"
 
 namespace lairkeep::combat::rpc {
-namespace {
-
-using WatchStream = Stream<v1::WatchEncounterResponse>;
-
-v1::WatchEncounterResponse ClosingOf(const v1::WatchEncounterRequest& request) {
-  v1::WatchEncounterResponse closing;
-  closing.set_kind(v1::WATCH_KIND_CLOSING);
-  closing.set_epoch(request.epoch());
-  closing.set_sequence(request.after_sequence());
-  return closing;
-}
-
-void FollowSequence(const v1::WatchEncounterResponse& sent, v1::WatchEncounterResponse& closing) {
-  closing.set_epoch(sent.epoch());
-  closing.set_sequence(sent.sequence());
-}
-
-}  // namespace
 
 class Watches::Watch final : public RoutedCall,
                              public host::WatchSink,
                              public std::enable_shared_from_this<Watch> {
  public:
-  Watch(host::Quota::Share share, Watches& watches, std::shared_ptr<WatchStream> stream,
+  Watch(host::Quota::Share share, Watches& watches, std::shared_ptr<Outlet> outlet, std::string peer,
         const v1::WatchEncounterRequest& request)
       : share_(std::move(share)),
         watches_(watches),
-        stream_(std::move(stream)),
-        peer_(PeerName(stream_->call().transport->Peer())),
+        outlet_(std::move(outlet)),
+        peer_(std::move(peer)),
         request_(request) {}
 
   void Hook() {
@@ -51,13 +33,13 @@ class Watches::Watch final : public RoutedCall,
       MutexLock lock(self->watches_.mutex_);
       self->watches_.open_.erase(self);
     };
-    stream_->SetHooks({on_room, on_done});
+    outlet_->SetHooks({on_room, on_done});
     MutexLock lock(watches_.mutex_);
     watches_.open_.insert(self);
   }
 
   const std::string& peer() const { return peer_; }
-  std::optional<absl::Duration> silence() const { return stream_->call().transport->Silence(); }
+  std::optional<absl::Duration> silence() const { return outlet_->call().transport->Silence(); }
 
   // The owner cannot tell whether a relayed watcher answers pings. So while it does not, its relay is closed,
   // and afterwards another one resumes from the cursor.
@@ -101,28 +83,28 @@ class Watches::Watch final : public RoutedCall,
     if (gone_ || watches_.draining_) relay->Cancel();
   }
 
-  void Finish(const absl::Status& status) override { stream_->End(AsToldTo(player_id(), key, status)); }
+  void Finish(const absl::Status& status) override { outlet_->End(AsToldTo(player_id(), key, status)); }
 
-  const std::string& player_id() const override { return stream_->call().caller.player_id; }
+  const std::string& player_id() const override { return outlet_->call().caller.player_id; }
   bool gone() const override { return gone_; }
   bool answers_pings() const override { return !quiet_ && !gone_; }
-  bool HasRoom() override { return stream_->HasRoom(); }
+  bool HasRoom() override { return outlet_->HasRoom(); }
   void Send(v1::WatchEncounterResponse message) override {
     started_ = true;
     request_.set_epoch(message.epoch());
     request_.set_after_sequence(message.sequence());
     HideFrom(player_id(), message);
-    stream_->Send(std::move(message));
+    outlet_->Send(std::move(message));
   }
   void Close(v1::WatchEncounterResponse last, const absl::Status& status) override {
     HideFrom(player_id(), last);
-    stream_->Close(std::move(last), AsToldTo(player_id(), key, status));
+    outlet_->Close(std::move(last), AsToldTo(player_id(), key, status));
   }
 
  private:
   // The owner knows only the credential that the relay began with.
   bool TakeRenewedCredential() {
-    std::string renewed = stream_->authorization();
+    std::string renewed = outlet_->authorization();
     if (renewed.empty() || renewed == hop.authorization) return false;
     hop.authorization = std::move(renewed);
     attempts = 0;
@@ -146,7 +128,7 @@ class Watches::Watch final : public RoutedCall,
 
   const host::Quota::Share share_;
   Watches& watches_;
-  const std::shared_ptr<WatchStream> stream_;
+  const std::shared_ptr<Outlet> outlet_;
   const std::string peer_;
   v1::WatchEncounterRequest request_;  // With the cursor. One attempt at a time uses it.
   std::atomic<bool> quiet_ = false;
@@ -164,20 +146,49 @@ Watches::Watches(Router& router, const Settings& settings)
       streams_("watches", settings.max_watches),
       patrol_(host::kQuietCheckInterval, [this] { Patrol(); }) {}
 
-void Watches::AddRoute(Dispatcher& dispatcher) {
+void Watches::AddRoutes(Dispatcher& dispatcher) {
   dispatcher.Add(this, &Watches::Open, ClosingOf, FollowSequence);
+  dispatcher.Add(
+      this, &Watches::OpenMany,
+      +[](const v1::WatchEncountersRequest&) { return v1::WatchEncountersResponse(); },
+      [](const auto&, auto&) {});
 }
 
-absl::Status Watches::Open(const std::shared_ptr<WatchStream>& stream,
+absl::Status Watches::Open(const std::shared_ptr<Stream<v1::WatchEncounterResponse>>& stream,
                            const v1::WatchEncounterRequest& request) {
-  LK_ASSIGN_OR_RETURN(Hop hop, Hop::Of(stream->call()));
+  LK_ASSIGN_OR_RETURN(const Hop hop, Hop::Of(stream->call()));
+  return Start(WholeOutlet(stream), hop, PeerName(stream->call().transport->Peer()), request);
+}
+
+absl::Status Watches::OpenMany(const std::shared_ptr<Stream<v1::WatchEncountersResponse>>& stream,
+                               const v1::WatchEncountersRequest& request) {
+  const int count = request.entries_size();
+  if (count == 0) return InvalidField("entries", "is required");
+  if (count > host::kMaxBatchEntries)
+    return LimitExceeded("entries", count, host::kMaxBatchEntries, "entries");
+  LK_ASSIGN_OR_RETURN(const Hop hop, Hop::Of(stream->call()));
+  const std::string peer = PeerName(stream->call().transport->Peer());
+  const std::vector<std::shared_ptr<Outlet>> outlets = SharedOutlets(stream, request);
+  const Burst burst;
+  for (int index = 0; index < count; ++index) {
+    v1::WatchEncounterRequest entry = request.entries(index);
+    if (entry.realm().empty()) entry.set_realm(request.realm());
+    absl::Status status = CheckOptionalId("realm", entry.realm());
+    if (status.ok()) status = Start(outlets[index], hop, peer, entry);
+    if (!status.ok()) outlets[index]->End(status);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Watches::Start(const std::shared_ptr<Outlet>& outlet, const Hop& hop, const std::string& peer,
+                            const v1::WatchEncounterRequest& request) {
   LK_ASSIGN_OR_RETURN(store::Key key, KeyOf(request));
   LK_RETURN_IF_ERROR(Check(request));
   LK_RETURN_IF_ERROR(CheckRange("fence", request.fence(), 0));
   LK_ASSIGN_OR_RETURN(host::Quota::Share share, streams_.TakeOne());
-  const auto watch = std::make_shared<Watch>(std::move(share), *this, stream, request);
+  const auto watch = std::make_shared<Watch>(std::move(share), *this, outlet, peer, request);
   watch->key = std::move(key);
-  watch->hop = std::move(hop);
+  watch->hop = hop;
   watch->Hook();
   router_.Route(watch);
   return absl::OkStatus();

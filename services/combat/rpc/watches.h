@@ -5,18 +5,19 @@
 #include <memory>
 
 #include "absl/container/flat_hash_set.h"
+#include "combat/rpc/outlets.h"
 #include "combat/rpc/router.h"
 #include "common/base/periodic.h"
 #include "common/dispatch/dispatcher.h"
 
 namespace lairkeep::combat::rpc {
 
-// This replica's WatchEncounter streams: served by a fight here, or relayed from its owner. Any thread.
+// This replica's watches of fights: served by a fight here, or relayed from its owner. Any thread.
 class Watches {
  public:
   Watches(Router& router, const Settings& settings);
 
-  void AddRoute(Dispatcher& dispatcher);
+  void AddRoutes(Dispatcher& dispatcher);
 
   void OnListening(int port) { port_ = port; }
 
@@ -28,6 +29,10 @@ class Watches {
 
   absl::Status Open(const std::shared_ptr<Stream<v1::WatchEncounterResponse>>& stream,
                     const v1::WatchEncounterRequest& request);
+  absl::Status OpenMany(const std::shared_ptr<Stream<v1::WatchEncountersResponse>>& stream,
+                        const v1::WatchEncountersRequest& request);
+  absl::Status Start(const std::shared_ptr<Outlet>& outlet, const Hop& hop, const std::string& peer,
+                     const v1::WatchEncounterRequest& request);
   void Patrol();
   std::vector<std::shared_ptr<Watch>> All();
 

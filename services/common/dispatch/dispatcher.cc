@@ -46,7 +46,17 @@ void Dispatcher::AddUnary(const google::protobuf::Message& request, const google
     }
     if (!status.ok()) call->Finish(status);
   };
-  routes_.emplace_back(request, limits_, std::move(serve));
+  AddRoute(request, std::move(serve));
+}
+
+void Dispatcher::AddRoute(const google::protobuf::Message& request, Serve serve) {
+  Route& route = routes_.emplace_back(request, limits_, std::move(serve));
+  by_name_.emplace(route.method.name(), &route);
+}
+
+Dispatcher::Route* Dispatcher::Find(absl::string_view name) {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : found->second;
 }
 
 Dispatcher::PendingCall Dispatcher::Begin(Route& route, std::unique_ptr<Transport> transport) {

@@ -69,8 +69,12 @@ class Dispatcher {
       if (status.ok()) status = (owner->*handler)(stream, request);
       if (!status.ok()) stream->End(status);
     };
-    routes_.emplace_back(Request::default_instance(), limits_, serve);
+    AddRoute(Request::default_instance(), serve);
   }
+
+  void AddRoute(const google::protobuf::Message& request, Serve serve);
+  // By the method's short name. Null if there is none.
+  Route* Find(absl::string_view name);
 
   Gate& gate() { return gate_; }
   std::deque<Route>& routes() { return routes_; }
@@ -92,6 +96,7 @@ class Dispatcher {
   Gate& gate_;
   const RequestLimits limits_;
   std::deque<Route> routes_;
+  absl::flat_hash_map<absl::string_view, Route*> by_name_;
 };
 
 }  // namespace lairkeep

@@ -42,6 +42,28 @@ absl::Status ParseAndFree(RequestBytes& bytes, google::protobuf::Message& reques
   return parsed;
 }
 
+absl::Status CheckAllowed(const ServerCall& call) {
+  return call.method->Allows(call.caller) ? absl::OkStatus()
+                                          : auth::NotAllowed(call.method->name(), call.caller);
+}
+
+// `status` is how the call has fared so far.
+absl::Status CheckRequest(absl::Status status, const absl::Status& parsed, ServerCall& call) {
+  // In place of any other error, which the caller would take to mean that nothing was applied.
+  if (parsed.ok() && call.method->LacksRequestId(*call.request) && call.IsAutomaticRetry())
+    return auth::RetriedWithoutId();
+  status.Update(parsed);
+  LK_RETURN_IF_ERROR(status);
+  const std::string& realm = call.method->RealmOf(*call.request);
+  LK_RETURN_IF_ERROR(CheckOptionalId("realm", realm));
+  call.realm = RealmOrDefault(realm);
+  if (call.caller.scope == auth::Scope::kSupport && call.method->LacksReason(*call.request))
+    return InvalidField("reason", "is required with a support key");
+  return call.caller.role == auth::Role::kPlayer && call.realm != call.caller.realm
+             ? auth::WrongRealm(call.caller.realm, call.realm)
+             : absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status ParseShortRequest(RequestBytes& bytes, google::protobuf::Message& request) {
@@ -65,8 +87,7 @@ absl::StatusOr<auth::Caller> Gate::Identify(absl::string_view authorization) {
 
 absl::Status Gate::CheckCaller(ServerCall& call) {
   LK_ASSIGN_OR_RETURN(call.caller, Identify(call.Header(kAuthorization)));
-  return call.method->Allows(call.caller) ? absl::OkStatus()
-                                          : auth::NotAllowed(call.method->name(), call.caller);
+  return CheckAllowed(call);
 }
 
 absl::Status Gate::Authorize(ServerCall& call) {
@@ -101,20 +122,12 @@ absl::Status Gate::Admit(absl::Status status, RequestBytes& bytes, ServerCall& c
     return status;
   }
   // A short one is parsed even if it is turned away, for its request id and a stream's place.
-  if (const absl::Status parsed = ParseAndFree(bytes, *call.request); !parsed.ok()) {
-    status.Update(parsed);
-  } else if (call.method->LacksRequestId(*call.request) && call.IsAutomaticRetry()) {
-    // In place of any other error, which the caller would take to mean that nothing was applied.
-    return auth::RetriedWithoutId();
-  }
-  LK_RETURN_IF_ERROR(status);
-  const std::string& realm = call.method->RealmOf(*call.request);
-  LK_RETURN_IF_ERROR(CheckOptionalId("realm", realm));
-  call.realm = RealmOrDefault(realm);
-  if (call.caller.scope == auth::Scope::kSupport && call.method->LacksReason(*call.request))
-    return InvalidField("reason", "is required with a support key");
-  return player && call.realm != call.caller.realm ? auth::WrongRealm(call.caller.realm, call.realm)
-                                                   : absl::OkStatus();
+  return CheckRequest(std::move(status), ParseAndFree(bytes, *call.request), call);
+}
+
+absl::Status Gate::AdmitBatched(const absl::Status& parsed, ServerCall& call) {
+  LK_RETURN_IF_ERROR(CheckAllowed(call));
+  return CheckRequest(absl::OkStatus(), parsed, call);
 }
 
 absl::Status Gate::AddPlayerCall(const auth::Caller& player) {

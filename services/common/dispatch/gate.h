@@ -35,6 +35,8 @@ class Gate {
   // Fills in the rest, and frees the bytes. `status` is how the call has fared so far. The request is left
   // empty if it is past its limits, or long and refused.
   absl::Status Admit(absl::Status status, RequestBytes& bytes, ServerCall& call);
+  // Both of those, for a call in a batch, which has the batch's caller and its own request.
+  static absl::Status AdmitBatched(const absl::Status& parsed, ServerCall& call);
 
   // How long to wait for this caller's request: for ever only if it has a key.
   static absl::Duration PatienceWith(const auth::Caller& caller);

@@ -48,6 +48,10 @@ const std::string& Method::RealmOf(const google::protobuf::Message& request) con
   return request.GetReflection()->GetStringReference(request, realm_, nullptr);
 }
 
+void Method::SetRealm(google::protobuf::Message& request, const std::string& realm) const {
+  request.GetReflection()->SetString(&request, realm_, realm);
+}
+
 absl::string_view Method::RequestIdOf(const google::protobuf::Message& request) const {
   if (request_id_ == nullptr) return {};
   return request.GetReflection()->GetStringReference(request, request_id_, nullptr);

@@ -32,6 +32,7 @@ class Method {
   // They point into the request. A request id is empty if the method takes none.
   const std::string& RealmOf(const google::protobuf::Message& request) const;
   absl::string_view RequestIdOf(const google::protobuf::Message& request) const;
+  void SetRealm(google::protobuf::Message& request, const std::string& realm) const;
   // Whether it is a write that would be applied again if it came again.
   bool LacksRequestId(const google::protobuf::Message& request) const;
   // The same, or a batch, which may hold such writes.

@@ -12,6 +12,19 @@
 
 namespace lairkeep {
 
+// They run on the transport's threads, never inside a call to the stream, with no lock held. They must not
+// block.
+struct StreamHooks {
+  // All that was queued has gone out, and HasRoom() had said no.
+  std::function<void()> on_room;
+  // The call is over, however it ended. It runs exactly once, after every other hook.
+  std::function<void()> on_done;
+  // One more message has gone out.
+  std::function<void()> on_written;
+};
+
+inline constexpr size_t kStreamRoomBytes = 32 << 10;
+
 // A server stream that any thread may write to or close, at any time, for as long as it holds the pointer.
 // It keeps the transport's rules: one write in flight, and End exactly once, never with a write outstanding.
 //
@@ -19,15 +32,6 @@ namespace lairkeep {
 template <typename Message>
 class Stream final : public CallObserver {
  public:
-  // Hooks run on the transport's threads, never inside a call to this class, with no lock held. They must not
-  // block.
-  struct Hooks {
-    // All that was queued has gone out, and HasRoom() had said no.
-    std::function<void()> on_room;
-    // The call is over, however it ended. It runs exactly once, after every other hook.
-    std::function<void()> on_done;
-  };
-
   // Copies into `closing` what a watcher needs of `sent` to resume after it.
   using Follow = void (*)(const Message& sent, Message& closing);
 
@@ -49,14 +53,14 @@ class Stream final : public CallObserver {
 
   // Only before the handler returns. Hooks are dropped when the call ends, so they may own the stream's
   // owner.
-  void SetHooks(Hooks hooks) { hooks_ = std::move(hooks); }
+  void SetHooks(StreamHooks hooks) { hooks_ = std::move(hooks); }
 
-  // Ignored once the stream is closed or its client has gone.
-  void Send(Message message) {
+  // Ignored once the stream is closed or its client has gone. `bytes` spares measuring it again.
+  void Send(Message message, size_t bytes = 0) {
     {
       MutexLock lock(mutex_);
       follow_(message, closing_);
-      Enqueue(std::move(message), std::nullopt);
+      Enqueue(std::move(message), std::nullopt, bytes);
     }
     Advance();
   }
@@ -84,23 +88,21 @@ class Stream final : public CallObserver {
 
   bool HasRoom() {
     MutexLock lock(mutex_);
-    if (queued_bytes_ >= kRoomBytes) room_wanted_ = true;
+    if (queued_bytes_ >= kStreamRoomBytes) room_wanted_ = true;
     return !room_wanted_ && !final_status_;
   }
 
  private:
-  static constexpr size_t kRoomBytes = 32 << 10;
-
   struct Queued {
     Message message;
     size_t bytes = 0;
   };
 
-  void Enqueue(Message message, std::optional<absl::Status> final_status)
+  void Enqueue(Message message, std::optional<absl::Status> final_status, size_t bytes = 0)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (final_status_) return;
     final_status_ = std::move(final_status);
-    const size_t bytes = message.ByteSizeLong() + sizeof(Queued);
+    bytes = (bytes == 0 ? message.ByteSizeLong() : bytes) + sizeof(Queued);
     queue_.push_back({std::move(message), bytes});
     queued_bytes_ += bytes;
   }
@@ -128,15 +130,17 @@ class Stream final : public CallObserver {
 
   void OnWritten(bool ok) override {
     bool has_room_again = false;
+    std::list<Queued> written;  // Freed outside the lock.
     {
       MutexLock lock(mutex_);
       writing_ = false;
       queued_bytes_ -= queue_.front().bytes;
-      queue_.pop_front();
+      written.splice(written.end(), queue_, queue_.begin());
       if (!ok) Abandon();
       has_room_again = queue_.empty() && !final_status_ && std::exchange(room_wanted_, false);
     }
     if (has_room_again && hooks_.on_room) hooks_.on_room();
+    if (hooks_.on_written) hooks_.on_written();
     Advance();
   }
 
@@ -154,7 +158,7 @@ class Stream final : public CallObserver {
       MutexLock lock(mutex_);
     }
     const std::shared_ptr<Stream> self = std::move(self_);
-    const Hooks hooks = std::exchange(hooks_, {});
+    const StreamHooks hooks = std::exchange(hooks_, {});
     gate_.RemoveStream(call_);
     if (hooks.on_done) hooks.on_done();
   }
@@ -168,7 +172,7 @@ class Stream final : public CallObserver {
   const Follow follow_;
   const ServerCall call_;
   std::shared_ptr<Stream> self_;
-  Hooks hooks_;
+  StreamHooks hooks_;
   Mutex mutex_;
   Message closing_ ABSL_GUARDED_BY(mutex_);
   // While `writing_`, the transport is using the front.

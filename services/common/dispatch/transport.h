@@ -53,7 +53,7 @@ class Transport {
  public:
   virtual ~Transport() = default;
 
-  // Empty if there is none. The name is in lower case.
+  // Empty if there is none. The name is in lower case. This and Deadline() only until the handler returns.
   virtual absl::string_view Header(const char* name) const = 0;
   // The caller's address, for the log.
   virtual std::string Peer() const = 0;

@@ -92,6 +92,8 @@ class Connection {
   bool direct() const { return session_ != nullptr && !citus_ && !pooled_; }
   // Whether the database had the Citus extension when it last connected.
   bool citus() const { return citus_; }
+  // Whether one statement is known to be able to work on many realms: see realm_statement.h.
+  bool spans_realms() const { return session_ != nullptr && !citus_; }
 
  private:
   // A server process, with the time at which it started or began its transaction.

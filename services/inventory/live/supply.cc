@@ -80,6 +80,12 @@ absl::Status SubtractCounted(Connection& connection, const std::string& realm, I
   }
 }
 
+absl::Status AddOpening(Connection& connection, const std::string& realm, const ItemSums& opening) {
+  SupplyColumns columns{RealmColumn(&realm)};
+  columns.AddGains(realm, opening);
+  return columns.Store(connection, /*is_opening=*/true);
+}
+
 }  // namespace
 
 absl::Status ReadSupply(Connection& connection, const std::string& realm, const std::string& item_id,
@@ -136,8 +142,7 @@ absl::StatusOr<bool> OpenSomeBalance(Connection& connection, const std::atomic<b
   LK_ASSIGN_OR_RETURN(const ItemSums opening, FindUncountedItems(connection, realm, stop));
   LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
     LK_ASSIGN_OR_RETURN(const Rows marked, connection.Run(kMarkOpened, {realm}));
-    return marked.affected() == 0 ? absl::OkStatus()
-                                  : AddToSupply(connection, realm, opening, /*is_opening=*/true);
+    return marked.affected() == 0 ? absl::OkStatus() : AddOpening(connection, realm, opening);
   }));
   return true;
 }

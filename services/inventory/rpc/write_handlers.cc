@@ -5,6 +5,7 @@
 #include "common/auth/errors.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
+#include "common/dispatch/batch_call.h"
 #include "inventory/rpc/handlers.h"
 #include "inventory/rpc/player_view.h"
 #include "inventory/rpc/replies.h"
@@ -33,6 +34,7 @@ void SubmitEach(const CallPtr& call, const v1::BatchTransactRequest& request,
   if (count == 0) return call->Finish(absl::OkStatus());
   for (int i = 0; i < count; ++i) response.add_results();
   const auto unanswered = std::make_shared<std::atomic<int>>(count);
+  const Burst burst;
   for (int i = 0; i < count; ++i) {
     const v1::Transaction& transaction = request.transactions(i);
     auto done = [call, &transaction, &response, unanswered,
@@ -122,6 +124,7 @@ void Handlers::AddWrites(Dispatcher& dispatcher) {
   dispatcher.Add(this, &Handlers::Submit<v1::ResizeInventoryRequest, v1::ResizeInventoryResponse>);
   dispatcher.Add(this, &Handlers::Submit<v1::DeleteInventoryRequest, v1::DeleteInventoryResponse>);
   dispatcher.Add(this, &Handlers::BatchTransact);
+  AddBatchCall<v1::BatchCallRequest, v1::BatchCallResponse>(dispatcher);
   dispatcher.Add(this, &Handlers::Submit<v1::AcquireFenceRequest, v1::AcquireFenceResponse>);
   dispatcher.Add(this, &Handlers::Submit<v1::RunExchangeRequest, v1::RunExchangeResponse>);
   dispatcher.Add(this, &Handlers::Submit<v1::CreateOfferRequest, v1::CreateOfferResponse>);

@@ -191,7 +191,7 @@ absl::StatusOr<Answer> DecideWrite(Rulebook rulebook, const Write& write, Batch&
 
 }  // namespace
 
-Batch::Batch(const Writes& batch_writes) : writes(batch_writes), realm(batch_writes.front()->realm) {
+Batch::Batch(WriteSpan batch_writes) : writes(batch_writes), realm(batch_writes.front()->realm) {
   for (const auto& write : writes) {
     for (const absl::string_view id : write->locks.inventory_ids) {
       InventoryRow& row = inventories[id];
@@ -200,6 +200,17 @@ Batch::Batch(const Writes& batch_writes) : writes(batch_writes), realm(batch_wri
     }
     for (const RowKey& key : write->locks.rows) rows.try_emplace(key);
   }
+}
+
+Batches BatchesOf(Writes& writes) {
+  const auto by_realm = [](const auto& a, const auto& b) { return a->realm < b->realm; };
+  if (!std::ranges::is_sorted(writes, by_realm)) std::ranges::stable_sort(writes, by_realm);
+  Batches batches;
+  for (size_t first = 0, end = 0; first < writes.size(); first = end) {
+    while (end < writes.size() && writes[end]->realm == writes[first]->realm) ++end;
+    batches.emplace_back(WriteSpan(writes).subspan(first, end - first));
+  }
+  return batches;
 }
 
 void AddRowsForInventories(const Catalog& catalog, Batch& batch) {

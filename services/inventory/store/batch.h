@@ -1,7 +1,8 @@
-// Many writes of one realm, decided together: load, decide, store.
+// Many writes that commit together: load, decide, store.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <list>
 #include <map>
 #include <string>
@@ -24,6 +25,10 @@ struct InventoryRow {
   int64_t erased_version = 0;
   // Its ctid, which holds while it is locked. Empty if it is not.
   std::string address;
+  // The stored `state`; after StoreBatches(), the new one.
+  std::string state;
+  // It is from the RowCache, and so neither locked nor known to be current.
+  bool cached = false;
   // It is being erased.
   bool closed = false;
   // Its owner is another than its row says.
@@ -51,11 +56,13 @@ struct OutcomeRow {
 
 using Answers = std::vector<absl::StatusOr<Answer>>;
 
-// Its views point into the writes, which must outlive it.
-struct Batch {
-  explicit Batch(const Writes& batch_writes);
+using WriteSpan = absl::Span<const std::unique_ptr<Write>>;
 
-  const Writes& writes;
+// One realm's part of a commit. Its views point into the writes, which must outlive it.
+struct Batch {
+  explicit Batch(WriteSpan batch_writes);
+
+  const WriteSpan writes;
   const std::string& realm;
 
   // Loaded, then changed by deciding. Ordered, because locking in one order everywhere avoids deadlock.
@@ -81,6 +88,16 @@ struct Batch {
   absl::Status fault;                    // The first broken invariant.
   Answers answers;                       // Unfinished: see TakeAnswers.
 };
+
+// In the order of their realms, for the same reason as the inventories.
+using Batches = std::deque<Batch>;
+
+// Sorts the writes by realm, and leaves each realm's in their order.
+Batches BatchesOf(Writes& writes);
+
+inline RealmColumn NewRealmColumn(const Batches& batches) {
+  return RealmColumn(batches.size() == 1 ? &batches.front().realm : nullptr);
+}
 
 // Adds to the batch's rows those that follow from its inventories, which are loaded. They are yet to be
 // locked.

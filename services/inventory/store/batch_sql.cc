@@ -1,6 +1,8 @@
 #include "inventory/store/batch_sql.h"
 
+#include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "absl/strings/str_format.h"
 #include "common/base/errors.h"
@@ -11,107 +13,143 @@ namespace lairkeep::inventory {
 namespace {
 
 // Each lookup is a LATERAL with a LIMIT, so that the planner has no join to reorder: in a realm that it
-// believes to be tiny it would otherwise read the whole realm.
-constexpr Statement kLockInventories{R"sql(
-  SELECT t.id, i.created_micros, i.changed_micros, i.closed, i.state, i.erased_version, i.ctid
-  FROM unnest($2::text[]) t(id),
+// believes to be tiny it would otherwise read the whole realm. `place` says which of the keys a row is for.
+constexpr char kLockInventoriesSql[] = R"sql(
+  SELECT t.place, i.created_micros, i.changed_micros, i.closed, i.state, i.erased_version, i.ctid
+  FROM realm_keys($1, $2::text[], $3::bigint[]) t(realm, id, place),
        LATERAL (SELECT created_micros, changed_micros, closed, state, erased_version, ctid FROM inventory.inventories
-                WHERE realm = $1::text AND id = t.id LIMIT 1 FOR UPDATE) i)sql"};
+                WHERE realm = realm_of($1) AND id = t.id LIMIT 1 FOR UPDATE) i)sql";
 
 // The first row is not an outcome: it brings the catalogue's edition, and how far pruning has gone as of the
 // same moment. The blank is for the time, which is NULL unless the guard is checked here and holds.
 constexpr char kReadOutcomesSql[] = R"sql(
   SELECT NULL, edition, NULL, outcomes_through_micros, %s::bigint FROM inventory.catalog, inventory.pruning
   UNION ALL
-  SELECT t.key, o.fingerprint, o.result, NULL, NULL
-  FROM unnest($2::text[]) t(key),
-       LATERAL (SELECT fingerprint, result FROM inventory.outcomes WHERE realm = $1::text AND key = t.key LIMIT 1) o)sql";
+  SELECT t.key, o.fingerprint, o.result, t.batch, NULL
+  FROM realm_keys($1, $2::text[], $3::bigint[]) t(realm, key, batch),
+       LATERAL (SELECT fingerprint, result FROM inventory.outcomes WHERE realm = realm_of($1) AND key = t.key LIMIT 1) o)sql";
 
-absl::StatusOr<Rows> ReadOutcomes(Connection& connection, const Batch& batch, bool check_guard) {
-  static const std::string sql[] = {
-      absl::StrFormat(kReadOutcomesSql, "NULL"),
+absl::StatusOr<Rows> ReadOutcomes(Connection& connection, const Batches& batches, bool check_guard) {
+  static const RealmStatement plain("inventory", absl::StrFormat(kReadOutcomesSql, "NULL"));
+  static const RealmStatement checking(
+      "inventory",
       absl::StrFormat(
           kReadOutcomesSql,
-          absl::StrCat("CASE WHEN ", postgres::GuardHoldsSql("inventory", "$3::text", "$4::bigint"),
-                       " THEN extract(epoch FROM now()) * 1000000 END"))};
-  static const Statement plain{sql[0].c_str()}, checking{sql[1].c_str()};
-  Array keys = Array::OfText();
-  for (const auto& write : batch.writes) {
-    if (!write->outcome_key.empty()) keys.Add(write->outcome_key);
+          absl::StrCat("CASE WHEN ", postgres::GuardHoldsSql("inventory", "$4::text", "$5::bigint"),
+                       " THEN extract(epoch FROM now()) * 1000000 END")));
+  RealmColumn realms = NewRealmColumn(batches);
+  Array keys = Array::OfText(), places = Array::OfBigint();
+  for (int64_t place = 0; place < std::ssize(batches); ++place) {
+    for (const auto& write : batches[place].writes) {
+      if (write->outcome_key.empty()) continue;
+      realms.Add(write->realm);
+      keys.Add(write->outcome_key);
+      places.Add(place);
+    }
   }
-  if (!check_guard) return connection.Run(plain, {batch.realm, keys});
-  return connection.Run(checking,
-                        {batch.realm, keys, connection.guard_state(), connection.guard()->known_version()});
+  if (!check_guard) return connection.Run(plain.For(realms), {realms, keys, places});
+  return connection.Run(checking.For(realms), {realms, keys, places, connection.guard_state(),
+                                               connection.guard()->known_version()});
 }
 
-constexpr Statement kFindLocked{R"sql(
-  SELECT t.id FROM unnest($2::text[]) t(id)
-  JOIN LATERAL (SELECT FROM inventory.inventories WHERE realm = $1::text AND id = t.id LIMIT 1) present ON true
-  LEFT JOIN LATERAL (SELECT id FROM inventory.inventories WHERE realm = $1::text AND id = t.id
+constexpr char kFindLockedSql[] = R"sql(
+  SELECT t.realm, t.id FROM realm_keys($1, $2::text[]) t(realm, id)
+  JOIN LATERAL (SELECT FROM inventory.inventories WHERE realm = realm_of($1) AND id = t.id LIMIT 1) present ON true
+  LEFT JOIN LATERAL (SELECT id FROM inventory.inventories WHERE realm = realm_of($1) AND id = t.id
                      LIMIT 1 FOR UPDATE SKIP LOCKED) free ON true
-  WHERE free.id IS NULL)sql"};
+  WHERE free.id IS NULL)sql";
 
-absl::Status LockMissing(Connection& connection, Batch& batch) {
-  Array ids = Array::OfText();
-  for (const auto& [id, row] : batch.inventories) {
-    if (row.stored_version == 0) ids.Add(id);
+absl::Status ParseState(absl::string_view id, InventoryRow& row) {
+  if (!row.inventory.ParseFromString(row.state) || row.inventory.inventory_id() != id ||
+      row.inventory.version() < 1)
+    return DatabaseFault(absl::StrCat("the stored inventory ", Quoted(id), " is damaged"));
+  row.stored_version = row.inventory.version();
+  if (row.closed) {
+    row.inventory.set_deleted(true);
+    row.inventory.clear_moved_to_realm();  // So that nothing brings it back.
   }
-  if (ids.size() == 0) return absl::OkStatus();
-  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kLockInventories, {batch.realm, ids}));
+  return absl::OkStatus();
+}
+
+absl::Status LoadMissing(Connection& connection, Batches& batches) {
+  static const RealmStatement lock("inventory", kLockInventoriesSql);
+  RealmColumn realms = NewRealmColumn(batches);
+  Array ids = Array::OfText(), places = Array::OfBigint();
+  std::vector<std::pair<absl::string_view, InventoryRow*>> missing;
+  for (Batch& batch : batches) {
+    for (auto& [id, row] : batch.inventories) {
+      if (row.stored_version != 0) continue;
+      if (row.cached) {
+        LK_RETURN_IF_ERROR(ParseState(id, row));
+        continue;
+      }
+      realms.Add(batch.realm);
+      ids.Add(id);
+      places.Add(std::ssize(missing));
+      missing.emplace_back(id, &row);
+    }
+  }
+  if (missing.empty()) return absl::OkStatus();
+  LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(lock.For(realms), {realms, ids, places}));
   if (!rows.empty()) connection.NoteRowWritten();
   for (const Row row : rows) {
-    LK_RETURN_IF_ERROR(TakeInventoryRow(row, batch));
-    batch.inventories.at(row.View(0)).address = row.Text(6);
+    const auto [id, loaded] = missing.at(row.Int(0));
+    LK_RETURN_IF_ERROR(TakeInventoryRow(row, id, *loaded));
+    loaded->address = row.Text(6);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LoadTombstones(Connection& connection, Batch& batch) {
+  LK_ASSIGN_OR_RETURN(batch.tombstones, TombstonesFor(connection, batch));
+  for (auto& [id, row] : batch.inventories) {
+    if (row.stored_version != 0) continue;
+    const auto erased = batch.tombstones.find(ErasedInventoryName(id));
+    if (erased != batch.tombstones.end()) row.erased_version = erased->second;
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status TakeInventoryRow(const Row& row, Batch& batch) {
-  InventoryRow& loaded = batch.inventories.at(row.View(0));
-  LK_RETURN_IF_ERROR(Decode(row, 4, "inventory", row.View(0), loaded.inventory));
-  if (loaded.inventory.inventory_id() != row.View(0) || loaded.inventory.version() < 1) {
-    return DatabaseFault(absl::StrCat("the stored inventory ", Quoted(row.View(0)), " is damaged"));
-  }
-  loaded.stored_version = loaded.inventory.version();
+absl::Status TakeInventoryRow(const Row& row, absl::string_view id, InventoryRow& loaded) {
   loaded.created_micros = row.Int(1);
   loaded.changed_micros = row.Int(2);
-  loaded.erased_version = row.Int(5);
   loaded.closed = row.Bool(3);
-  if (loaded.closed) {
-    loaded.inventory.set_deleted(true);
-    loaded.inventory.clear_moved_to_realm();  // So that nothing brings it back.
-  }
-  return absl::OkStatus();
+  loaded.state = row.Bytes(4);
+  loaded.erased_version = row.Int(5);
+  return ParseState(id, loaded);
 }
 
 // Outcomes are read after the locks are held: a duplicate on another replica has then committed or not begun.
-absl::StatusOr<bool> LoadBatch(Connection& connection, Batch& batch, bool check_guard) {
-  LK_RETURN_IF_ERROR(LockMissing(connection, batch));
-  LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
-  LK_ASSIGN_OR_RETURN(const Rows rows, ReadOutcomes(connection, batch, check_guard));
+// One that overtakes a write to a cached inventory changes that inventory or takes the outcome's key, and
+// either stops this commit.
+absl::StatusOr<bool> LoadBatches(Connection& connection, Batches& batches, bool check_guard) {
+  LK_RETURN_IF_ERROR(LoadMissing(connection, batches));
+  for (Batch& batch : batches) LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
+  LK_ASSIGN_OR_RETURN(const Rows rows, ReadOutcomes(connection, batches, check_guard));
   std::optional<absl::Time> now;
   if (!check_guard) now = connection.now();
+  int64_t edition = 0, forgotten_micros = 0;
   for (const Row row : rows) {
     if (row.IsNull(0)) {
-      batch.catalog_edition = row.Int(1);
-      batch.forgotten_micros = row.Int(3);
+      edition = row.Int(1);
+      forgotten_micros = row.Int(3);
       if (!row.IsNull(4)) now = connection.guard()->JudgeClock(absl::FromUnixMicros(row.Int(4))).now;
     } else {
-      batch.outcomes.emplace(row.Text(0), OutcomeRow{.fingerprint = row.Int(1), .result = row.Bytes(2)});
+      batches.at(row.Int(3))
+          .outcomes.emplace(row.Text(0), OutcomeRow{.fingerprint = row.Int(1), .result = row.Bytes(2)});
     }
   }
   if (!now) return false;
   // An outcome may be that of a creation that committed between the two statements.
-  if (!batch.outcomes.empty()) LK_RETURN_IF_ERROR(LockMissing(connection, batch));
-  batch.generation = connection.generation();
-  batch.now_micros = absl::ToUnixMicros(*now);
-  LK_ASSIGN_OR_RETURN(batch.tombstones, TombstonesFor(connection, batch));
-  for (auto& [id, row] : batch.inventories) {
-    if (row.stored_version != 0) continue;
-    const auto erased = batch.tombstones.find(ErasedInventoryName(id));
-    if (erased != batch.tombstones.end()) row.erased_version = erased->second;
+  if (rows.size() > 1) LK_RETURN_IF_ERROR(LoadMissing(connection, batches));
+  for (Batch& batch : batches) {
+    batch.catalog_edition = edition;
+    batch.forgotten_micros = forgotten_micros;
+    batch.generation = connection.generation();
+    batch.now_micros = absl::ToUnixMicros(*now);
+    LK_RETURN_IF_ERROR(LoadTombstones(connection, batch));
   }
   return true;
 }
@@ -138,15 +176,20 @@ absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& ba
   return ReadTombstones(connection, batch.realm, names);
 }
 
-absl::StatusOr<absl::flat_hash_set<std::string>> FindLocked(Connection& connection, const Writes& writes) {
+absl::StatusOr<absl::flat_hash_set<RealmAndId>> FindLocked(Connection& connection, const Writes& writes) {
+  static const RealmStatement find("inventory", kFindLockedSql);
+  RealmColumn realms(SpansRealms(writes) ? nullptr : &writes.front()->realm);
   Array ids = Array::OfText();
   for (const auto& write : writes) {
-    for (const absl::string_view id : write->locks.inventory_ids) ids.Add(id);
+    for (const absl::string_view id : write->locks.inventory_ids) {
+      realms.Add(write->realm);
+      ids.Add(id);
+    }
   }
-  absl::flat_hash_set<std::string> locked;
+  absl::flat_hash_set<RealmAndId> locked;
   const auto look = [&]() -> absl::Status {
-    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(kFindLocked, {writes.front()->realm, ids}));
-    for (const Row row : rows) locked.insert(row.Text(0));
+    LK_ASSIGN_OR_RETURN(const Rows rows, connection.Run(find.For(realms), {realms, ids}));
+    for (const Row row : rows) locked.emplace(row.Text(0), row.Text(1));
     return absl::OkStatus();
   };
   // It needs the lock timeout, in case the whole table is locked.

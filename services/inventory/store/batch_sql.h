@@ -1,7 +1,8 @@
-// The statements that lock and read for a batch.
+// The statements that lock and read for a commit.
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
@@ -9,17 +10,19 @@
 
 namespace lairkeep::inventory {
 
-// From the columns `id, created_micros, changed_micros, closed, state, erased_version`.
-absl::Status TakeInventoryRow(const Row& row, Batch& batch);
+// From the columns `created_micros, changed_micros, closed, state, erased_version`, after a first.
+absl::Status TakeInventoryRow(const Row& row, absl::string_view id, InventoryRow& loaded);
 
-// Locks and reads the inventories and the other rows, then reads all else that deciding needs. In a guarded
-// transaction or, with `check_guard`, in a TransactionCheckedByBody(). False if the guard then does not hold.
-absl::StatusOr<bool> LoadBatch(Connection& connection, Batch& batch, bool check_guard = false);
+// Locks and reads the inventories that are not cached and the other rows, then reads all else that deciding
+// needs. In a guarded transaction or, with `check_guard`, in a TransactionCheckedByBody(). False if the guard
+// then does not hold.
+absl::StatusOr<bool> LoadBatches(Connection& connection, Batches& batches, bool check_guard = false);
 
 // Those that may bear on a batch whose inventories are loaded.
 absl::StatusOr<Tombstones> TombstonesFor(Connection& connection, const Batch& batch);
 
 // Which of the writes' inventories another transaction has locked now. It does not wait for them.
-absl::StatusOr<absl::flat_hash_set<std::string>> FindLocked(Connection& connection, const Writes& writes);
+using RealmAndId = std::pair<std::string, std::string>;
+absl::StatusOr<absl::flat_hash_set<RealmAndId>> FindLocked(Connection& connection, const Writes& writes);
 
 }  // namespace lairkeep::inventory

@@ -108,7 +108,9 @@ absl::Status TakeFromSupply(Connection& connection, const std::string& realm, co
     if (v1::Inventory inventory; inventory.ParseFromString(row.Bytes(0)))
       sink.AddErasure(inventory, absl::ToUnixMicros(connection.now()));
   }
-  return sink.Store(connection, realm);
+  OutboxColumns columns{RealmColumn(&realm)};
+  columns.Add(realm, sink);
+  return columns.Store(connection);
 }
 
 absl::StatusOr<bool> RemoveSome(Connection& connection, const std::string& realm,

@@ -15,16 +15,16 @@ constexpr int kEntriesPerBlock = 64;
 constexpr int kPositionsPerTermRow = 512;
 constexpr int64_t kFeedRowsPerStep = 4'000;
 
-constexpr Statement kAddBlocks{R"sql(
-  INSERT INTO inventory.feed_blocks SELECT r.realm, t.position, t.size, $2::bigint, $3::bigint, t.earliest, t.latest, t.entries
-  FROM inventory.realms r, unnest($4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::bytea[]) t(position, size, earliest, latest, entries)
-  WHERE r.realm = $1::text)sql"};
+constexpr char kAddBlocks[] = R"sql(
+  INSERT INTO inventory.feed_blocks SELECT t.realm, t.position, t.size, t.era, $8::bigint, t.earliest, t.latest, t.entries
+  FROM realm_rows($1, $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bytea[])
+       t(realm, position, size, era, earliest, latest, entries))sql";
 constexpr Statement kNoteLateEntry{
     "UPDATE inventory.feed_blocks SET earliest_micros = $2::bigint WHERE realm = $1::text AND "
     "earliest_micros > $2::bigint AND size > 0"};
-constexpr Statement kAddTerms{R"sql(
-  INSERT INTO inventory.feed_terms SELECT r.realm, $2::bigint, t.*
-  FROM inventory.realms r, unnest($3::bigint[], $4::bigint[], $5::bytea[]) t WHERE r.realm = $1::text)sql"};
+constexpr char kAddTerms[] =
+    "INSERT INTO inventory.feed_terms SELECT * FROM realm_rows($1, $2::bigint[], $3::bigint[], $4::bigint[], "
+    "$5::bytea[]) t";
 
 constexpr Statement kForgetTerms{R"sql(
   DELETE FROM inventory.feed_terms WHERE realm = $1::text AND ctid = ANY(ARRAY(
@@ -54,13 +54,15 @@ constexpr Statement kPruneDays{R"sql(
   DELETE FROM inventory.supply_days WHERE realm = $1::text AND ctid = ANY(ARRAY(
     SELECT ctid FROM inventory.supply_days WHERE realm = $1::text AND day < $2::bigint LIMIT $3::bigint)))sql"};
 
-absl::Status AddBlocks(Connection& connection, const std::string& realm,
-                       absl::Span<const feed::Entry* const> entries, const FeedEnd& end) {
-  Array positions = Array::OfBigint(), sizes = Array::OfBigint(), earliest = Array::OfBigint(),
-        latest = Array::OfBigint(), blocks = Array::OfBytes();
+}  // namespace
+
+void FeedColumns::AddBlocks(const std::string& realm, absl::Span<const feed::Entry* const> entries,
+                            const FeedEnd& end) {
   for (size_t next = 0; next < entries.size();) {
-    positions.Add(end.next_position + static_cast<int64_t>(next));
-    earliest.Add(entries[next]->at_micros());
+    block_realms_.Add(realm);
+    block_eras_.Add(end.era);
+    block_positions_.Add(end.next_position + static_cast<int64_t>(next));
+    earliest_.Add(entries[next]->at_micros());
     feed::Block block;
     for (; next < entries.size() && (block.versions_size() < kEntriesPerBlock || entries[next]->continues());
          ++next) {
@@ -69,27 +71,23 @@ absl::Status AddBlocks(Connection& connection, const std::string& realm,
       block.add_versions(entry.version() != 0 ? entry.version() : -entry.at_micros());
       block.add_continues(entry.continues());
     }
-    sizes.Add(int64_t{block.versions_size()});
-    latest.Add(std::max(end.latest_micros, entries[next - 1]->at_micros()));
-    blocks.Add(block.SerializeAsString());
+    sizes_.Add(int64_t{block.versions_size()});
+    latest_.Add(std::max(end.latest_micros, entries[next - 1]->at_micros()));
+    blocks_.Add(block.SerializeAsString());
   }
   if (const int64_t first = entries[0]->at_micros(); first < end.latest_micros)
-    LK_RETURN_IF_ERROR(connection.Run(kNoteLateEntry, {realm, first}).status());
-  return connection
-      .Run(kAddBlocks, {realm, end.era, connection.generation(), positions, sizes, earliest, latest, blocks})
-      .status();
+    late_.emplace_back(realm, first);
 }
 
 // In the index's order, so that each of its pages is visited once.
-absl::Status AddTerms(Connection& connection, const std::string& realm,
-                      absl::Span<const feed::Entry* const> entries, const FeedEnd& end) {
+void FeedColumns::AddTerms(const std::string& realm, absl::Span<const feed::Entry* const> entries,
+                           const FeedEnd& end) {
   std::vector<std::pair<int64_t, int64_t>> postings;
   for (int64_t position = end.next_position; const feed::Entry* entry : entries) {
     for (const int64_t term : entry->terms()) postings.emplace_back(term, position);
     ++position;
   }
   std::ranges::sort(postings);
-  Array terms = Array::OfBigint(), positions = Array::OfBigint(), offsets = Array::OfBytes();
   feed::Offsets steps;
   for (size_t next = 0; next < postings.size();) {
     const auto [term, first] = postings[next++];
@@ -98,23 +96,36 @@ absl::Status AddTerms(Connection& connection, const std::string& realm,
          next < postings.size() && postings[next].first == term && steps.steps_size() < kPositionsPerTermRow;
          ++next)
       steps.add_steps(static_cast<uint32_t>(postings[next].second - postings[next - 1].second));
-    terms.Add(term);
-    positions.Add(first);
-    offsets.Add(steps.SerializeAsString());
+    term_realms_.Add(realm);
+    term_eras_.Add(end.era);
+    terms_.Add(term);
+    term_positions_.Add(first);
+    offsets_.Add(steps.SerializeAsString());
   }
-  return connection.Run(kAddTerms, {realm, end.era, terms, positions, offsets}).status();
 }
 
-}  // namespace
-
-absl::Status AppendToFeed(Connection& connection, const std::string& realm,
-                          absl::Span<const feed::Entry* const> entries, FeedEnd& end) {
-  if (entries.empty()) return absl::OkStatus();
-  LK_RETURN_IF_ERROR(AddBlocks(connection, realm, entries, end));
-  LK_RETURN_IF_ERROR(AddTerms(connection, realm, entries, end));
+void FeedColumns::Append(const std::string& realm, absl::Span<const feed::Entry* const> entries,
+                         FeedEnd& end) {
+  if (entries.empty()) return;
+  AddBlocks(realm, entries, end);
+  AddTerms(realm, entries, end);
   end.next_position += std::ssize(entries);
   end.latest_micros = std::max(end.latest_micros, entries.back()->at_micros());
-  return absl::OkStatus();
+}
+
+absl::Status FeedColumns::Store(Connection& connection) const {
+  static const RealmStatement add_blocks("inventory", kAddBlocks), add_terms("inventory", kAddTerms);
+  if (blocks_.size() == 0) return absl::OkStatus();
+  for (const auto& [realm, micros] : late_)
+    LK_RETURN_IF_ERROR(connection.Run(kNoteLateEntry, {realm, micros}).status());
+  LK_RETURN_IF_ERROR(
+      connection
+          .Run(add_blocks.For(block_realms_), {block_realms_, block_positions_, sizes_, block_eras_,
+                                               earliest_, latest_, blocks_, connection.generation()})
+          .status());
+  return connection
+      .Run(add_terms.For(term_realms_), {term_realms_, term_eras_, terms_, term_positions_, offsets_})
+      .status();
 }
 
 absl::StatusOr<bool> ForgetSomeTerms(Connection& connection, const std::string& realm,

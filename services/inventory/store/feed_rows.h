@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/types/span.h"
 #include "inventory/store/feed.pb.h"
@@ -19,9 +21,27 @@ struct FeedEnd {
   int64_t era_micros = 0;
 };
 
-// The entries are in the order of their times. The transaction holds the feed, and is to store `end`.
-absl::Status AppendToFeed(Connection& connection, const std::string& realm,
-                          absl::Span<const feed::Entry* const> entries, FeedEnd& end);
+// What is to be added to the feeds of many realms, which the transaction holds.
+class FeedColumns {
+ public:
+  explicit FeedColumns(const RealmColumn& none) : block_realms_(none), term_realms_(none) {}
+
+  // The entries are in the order of their times. The transaction is to store `end`.
+  void Append(const std::string& realm, absl::Span<const feed::Entry* const> entries, FeedEnd& end);
+  absl::Status Store(Connection& connection) const;
+
+ private:
+  void AddBlocks(const std::string& realm, absl::Span<const feed::Entry* const> entries, const FeedEnd& end);
+  void AddTerms(const std::string& realm, absl::Span<const feed::Entry* const> entries, const FeedEnd& end);
+
+  RealmColumn block_realms_, term_realms_;
+  Array block_positions_ = Array::OfBigint(), sizes_ = Array::OfBigint(), block_eras_ = Array::OfBigint(),
+        earliest_ = Array::OfBigint(), latest_ = Array::OfBigint(), blocks_ = Array::OfBytes();
+  Array term_eras_ = Array::OfBigint(), terms_ = Array::OfBigint(), term_positions_ = Array::OfBigint(),
+        offsets_ = Array::OfBytes();
+  // The realms that get an entry older than one that they have, and its time.
+  std::vector<std::pair<std::string, int64_t>> late_;
+};
 
 // Removes some of what finds the owner's changes, unless it has an inventory again. True if more may be left.
 // The transaction holds the feed.

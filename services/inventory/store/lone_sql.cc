@@ -49,7 +49,7 @@ absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch) {
   // crashed, an outcome can be visible there before any standby has it.
   if (rows.empty() || rows[0].Bool(6)) return false;
   const Row row = rows[0];
-  LK_RETURN_IF_ERROR(TakeInventoryRow(row, batch));
+  LK_RETURN_IF_ERROR(TakeInventoryRow(row, write.locks.inventory_ids[0], batch.inventories.begin()->second));
   batch.catalog_edition = row.Int(7);
   batch.generation = connection.generation();
   batch.now_micros = absl::ToUnixMicros(connection.guard()->JudgeClock(absl::FromUnixMicros(row.Int(8))).now);

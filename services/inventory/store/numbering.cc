@@ -1,66 +1,65 @@
 #include "inventory/store/numbering.h"
 
 #include <algorithm>
-#include <deque>
-#include <optional>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
-#include "common/base/text.h"
-#include "common/telemetry/log.h"
 #include "common/telemetry/metrics.h"
-#include "inventory/store/feed_rows.h"
-#include "inventory/store/outbox.h"
-#include "inventory/store/supply_ledger.h"
+#include "inventory/store/outbox_round.h"
 
 namespace lairkeep::inventory {
 namespace {
 
-constexpr int64_t kCommitsPerRound = 5'000;
-constexpr int64_t kBytesPerRound = 2 << 20;
 constexpr int64_t kPositionsPerEra = 1'000'000;
+// They share a round's bounds.
+constexpr size_t kRealmsPerRound = 100;
 
 constexpr Statement kRealmsToNumber{R"sql(
   SELECT r.realm, o.at_micros FROM inventory.realms r,
        LATERAL (SELECT at_micros FROM inventory.outbox WHERE realm = r.realm ORDER BY at_micros LIMIT 1) o
   ORDER BY o.at_micros LIMIT 10000)sql"};
-#define LK_HOLD_FEED                                                                                       \
-  "SELECT next_position, latest_micros, era, era_position, era_micros FROM inventory.feeds WHERE realm = " \
-  "$1::text FOR UPDATE"
-constexpr Statement kHoldFeed{LK_HOLD_FEED};
-constexpr Statement kHoldFeedIfFree{LK_HOLD_FEED " SKIP LOCKED"};
-constexpr Statement kStartFeed{R"sql(
-  INSERT INTO inventory.feeds (realm) SELECT realm FROM inventory.realms
-  WHERE realm = $1::text AND NOT EXISTS (SELECT FROM inventory.feeds WHERE realm = $1::text) ON CONFLICT DO NOTHING)sql"};
-// The record of a row that starts beyond the round's bytes comes back NULL.
-constexpr Statement kOldestCommits{R"sql(
-  SELECT at_micros, nonce,
-         CASE WHEN sum(octet_length(record)) OVER (ORDER BY at_micros, nonce) - octet_length(record) < $3::bigint THEN record END
-  FROM (SELECT * FROM inventory.outbox WHERE realm = $1::text ORDER BY at_micros, nonce LIMIT $2::bigint + 1) oldest
-  ORDER BY at_micros, nonce)sql"};
+// The blank is for SKIP LOCKED.
+constexpr char kHoldFeeds[] = R"sql(
+  SELECT t.place, f.* FROM realm_keys($1, $2::bigint[]) t(realm, place), LATERAL (
+    SELECT next_position, latest_micros, era, era_position, era_micros FROM inventory.feeds
+    WHERE realm = realm_of($1) LIMIT 1 FOR UPDATE %s) f)sql";
+constexpr char kStartFeeds[] = R"sql(
+  INSERT INTO inventory.feeds (realm) SELECT t.realm FROM realm_rows($1, $2::bigint[]) t(realm, place)
+  WHERE NOT EXISTS (SELECT FROM inventory.feeds WHERE realm = realm_of($1)) ON CONFLICT DO NOTHING)sql";
+constexpr char kAdvanceFeeds[] = R"sql(
+  INSERT INTO inventory.feeds (realm, next_position, latest_micros, era, era_position, era_micros)
+  SELECT * FROM realm_rows($1, $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[]) t
+  ON CONFLICT (realm) DO UPDATE SET next_position = excluded.next_position, latest_micros = excluded.latest_micros,
+      era = excluded.era, era_position = excluded.era_position, era_micros = excluded.era_micros)sql";
 
-constexpr Statement kRemoveCommits{R"sql(
-  DELETE FROM inventory.outbox WHERE realm = $1::text AND ctid = ANY(ARRAY(
-    SELECT o.ctid FROM unnest($2::bigint[], $3::bigint[]) t(at_micros, nonce),
-         LATERAL (SELECT ctid FROM inventory.outbox WHERE realm = $1::text AND at_micros = t.at_micros AND nonce = t.nonce LIMIT 1) o)))sql"};
-constexpr Statement kAdvanceFeed{
-    "UPDATE inventory.feeds SET next_position = $2::bigint, latest_micros = $3::bigint, era = $4::bigint,"
-    " era_position = $5::bigint, era_micros = $6::bigint WHERE realm = $1::text"};
+using Realms = absl::Span<const std::string>;
 
-// Nothing if another holds it, or there is no such realm.
-absl::StatusOr<std::optional<FeedEnd>> HoldFeed(Connection& connection, const std::string& realm,
-                                                IfHeld if_held) {
-  const Statement& hold = if_held == IfHeld::kWait ? kHoldFeed : kHoldFeedIfFree;
-  LK_ASSIGN_OR_RETURN(Rows rows, connection.Run(hold, {realm}));
-  if (rows.empty()) {
-    LK_RETURN_IF_ERROR(connection.Run(kStartFeed, {realm}).status());
-    LK_ASSIGN_OR_RETURN(rows, connection.Run(hold, {realm}));
-    if (rows.empty()) return std::nullopt;
+// Without those that another holds, or that do not exist.
+absl::StatusOr<std::vector<OutboxRound>> HoldFeeds(Connection& connection, const RealmColumn& none,
+                                                   Realms realms, IfHeld if_held) {
+  static const RealmStatement waiting("inventory", absl::StrFormat(kHoldFeeds, "")),
+      skipping("inventory", absl::StrFormat(kHoldFeeds, "SKIP LOCKED")), start("inventory", kStartFeeds);
+  const Statement& hold = (if_held == IfHeld::kWait ? waiting : skipping).For(none);
+  RealmColumn names = none;
+  Array places = Array::OfBigint();
+  for (const std::string& realm : realms) {
+    names.Add(realm);
+    places.Add(&realm - realms.data());
   }
-  connection.NoteRowWritten();
-  const Row row = rows[0];
-  return FeedEnd{row.Int(0), row.Int(1), row.Int(2), row.Int(3), row.Int(4)};
+  LK_ASSIGN_OR_RETURN(Rows rows, connection.Run(hold, {names, places}));
+  if (rows.size() < std::ssize(realms)) {
+    LK_RETURN_IF_ERROR(connection.Run(start.For(none), {names, places}).status());
+    LK_ASSIGN_OR_RETURN(rows, connection.Run(hold, {names, places}));
+  }
+  if (!rows.empty()) connection.NoteRowWritten();
+  std::vector<OutboxRound> rounds;
+  rounds.reserve(rows.size());
+  for (const Row row : rows)
+    rounds.push_back({realms.at(row.Int(0)), {row.Int(1), row.Int(2), row.Int(3), row.Int(4), row.Int(5)}});
+  return rounds;
 }
 
 void BeginEraIfDue(int64_t now_micros, FeedEnd& end) {
@@ -72,66 +71,69 @@ void BeginEraIfDue(int64_t now_micros, FeedEnd& end) {
   end.era_micros = now_micros;
 }
 
-// The oldest rows of an outbox.
-struct Round {
-  absl::Status Take(Connection& connection, const std::string& realm) {
-    LK_ASSIGN_OR_RETURN(const Rows rows,
-                        connection.Run(kOldestCommits, {realm, kCommitsPerRound, kBytesPerRound}));
-    Array times = Array::OfBigint(), nonces = Array::OfBigint();
-    for (const Row row : rows) {
-      if (row.IsNull(2) || std::ssize(commits) == kCommitsPerRound) {
-        next_micros = row.Int(0);
-        break;
-      }
-      // It would otherwise hold up the feed, and every erasure, for good. The history still has its changes.
-      if (!commits.emplace_back().ParseFromString(row.Bytes(2))) {
-        commits.back().Clear();
-        LogError(absl::StrCat("the feed of the realm ", Quoted(realm), " lacks a damaged commit of ",
-                              FormatMicros(row.Int(0))));
-      }
-      supply.Add(commits.back(), row.Int(0));
-      times.Add(row.Int(0));
-      nonces.Add(row.Int(1));
-    }
-    return commits.empty() ? absl::OkStatus()
-                           : connection.Run(kRemoveCommits, {realm, times, nonces}).status();
+absl::Status StoreRounds(Connection& connection, const RealmColumn& none, absl::Span<OutboxRound> rounds) {
+  static const RealmStatement advance("inventory", kAdvanceFeeds);
+  FeedColumns feeds(none);
+  SupplyColumns supply(none);
+  OutboxColumns put_back{none};
+  RealmColumn realms = none;
+  Array positions = Array::OfBigint(), latest = Array::OfBigint(), eras = Array::OfBigint(),
+        era_positions = Array::OfBigint(), era_times = Array::OfBigint();
+  for (OutboxRound& round : rounds) {
+    if (round.commits.empty()) continue;
+    OutboxRow later;
+    BeginEraIfDue(absl::ToUnixMicros(connection.now()), round.end);
+    feeds.Append(round.realm, round.InOrder(later), round.end);
+    put_back.Add(round.realm, later);
+    supply.Add(round.realm, round.supply);
+    realms.Add(round.realm);
+    positions.Add(round.end.next_position);
+    latest.Add(round.end.latest_micros);
+    eras.Add(round.end.era);
+    era_positions.Add(round.end.era_position);
+    era_times.Add(round.end.era_micros);
   }
+  if (positions.size() == 0) return absl::OkStatus();
+  LK_RETURN_IF_ERROR(feeds.Store(connection));
+  LK_RETURN_IF_ERROR(put_back.Store(connection));
+  LK_RETURN_IF_ERROR(supply.Store(connection, /*is_opening=*/false));
+  return connection.Run(advance.For(none), {realms, positions, latest, eras, era_positions, era_times})
+      .status();
+}
 
-  // An inventory's times rise with its versions, so this order is that of each history. An entry that is
-  // later than a row which was left may follow one of that row's, and so goes back.
-  std::vector<const feed::Entry*> InOrder(OutboxRow& put_back) const {
-    std::vector<const feed::Entry*> entries;
-    for (const feed::Commit& commit : commits) {
-      for (const feed::Entry& entry : commit.entries())
-        entry.at_micros() <= next_micros ? entries.push_back(&entry) : put_back.AddEntry(entry);
-    }
-    std::ranges::stable_sort(entries, {}, &feed::Entry::at_micros);
-    return entries;
+// Gives those of which it left some.
+absl::StatusOr<std::vector<std::string>> NumberTogether(Connection& connection, Realms realms,
+                                                        IfHeld if_held) {
+  const RealmColumn none(realms.size() == 1 ? realms.data() : nullptr);
+  LK_ASSIGN_OR_RETURN(std::vector<OutboxRound> rounds, HoldFeeds(connection, none, realms, if_held));
+  std::vector<std::string> unfinished;
+  if (rounds.empty()) return unfinished;
+  LK_RETURN_IF_ERROR(TakeOldestCommits(connection, none, absl::MakeSpan(rounds)));
+  LK_RETURN_IF_ERROR(StoreRounds(connection, none, absl::MakeSpan(rounds)));
+  for (const OutboxRound& round : rounds) {
+    if (round.left_some()) unfinished.push_back(round.realm);
   }
+  return unfinished;
+}
 
-  std::deque<feed::Commit> commits;
-  SupplyLedger supply;
-  int64_t next_micros = INT64_MAX;  // Of the first row that is left.
-};
+// Gives those that need a round to themselves: the busy ones, or all if it fails.
+std::vector<std::string> TryTogether(Connection& connection, Realms realms) {
+  std::vector<std::string> unfinished;
+  const auto together = [&]() -> absl::Status {
+    LK_ASSIGN_OR_RETURN(unfinished, NumberTogether(connection, realms, IfHeld::kLeave));
+    return absl::OkStatus();
+  };
+  if (realms.size() > 1 && connection.spans_realms() && connection.Transaction(together).ok())
+    return unfinished;
+  return {realms.begin(), realms.end()};
+}
 
 }  // namespace
 
 absl::StatusOr<bool> NumberSome(Connection& connection, const std::string& realm, IfHeld if_held) {
-  LK_ASSIGN_OR_RETURN(std::optional<FeedEnd> end, HoldFeed(connection, realm, if_held));
-  if (!end) return false;
-  Round round;
-  LK_RETURN_IF_ERROR(round.Take(connection, realm));
-  if (round.commits.empty()) return false;
-  OutboxRow put_back;
-  BeginEraIfDue(absl::ToUnixMicros(connection.now()), *end);
-  LK_RETURN_IF_ERROR(AppendToFeed(connection, realm, round.InOrder(put_back), *end));
-  LK_RETURN_IF_ERROR(put_back.Store(connection, realm));
-  LK_RETURN_IF_ERROR(round.supply.Store(connection, realm));
-  LK_RETURN_IF_ERROR(connection
-                         .Run(kAdvanceFeed, {realm, end->next_position, end->latest_micros, end->era,
-                                             end->era_position, end->era_micros})
-                         .status());
-  return round.next_micros != INT64_MAX;
+  LK_ASSIGN_OR_RETURN(const std::vector<std::string> unfinished,
+                      NumberTogether(connection, {&realm, 1}, if_held));
+  return !unfinished.empty();
 }
 
 absl::StatusOr<bool> NumberRealm(Connection& connection, const std::string& realm, IfHeld if_held) {
@@ -145,14 +147,21 @@ absl::StatusOr<bool> NumberRealm(Connection& connection, const std::string& real
 
 absl::StatusOr<bool> NumberRealms(Connection& connection) {
   LK_ASSIGN_OR_RETURN(const Rows due, connection.Run(kRealmsToNumber));
+  std::vector<std::string> realms;
+  realms.reserve(due.size());
+  for (const Row row : due) realms.push_back(row.Text(0));
+  // So that a round visits few pages of each index.
+  std::ranges::sort(realms);
   bool any_left = false;
   absl::Status failure;
-  for (const Row row : due) {
-    const absl::StatusOr<bool> more = NumberRealm(connection, row.Text(0), IfHeld::kLeave);
-    if (absl::IsUnavailable(more.status())) return more;
-    // One realm's trouble must not stop the others.
-    failure.Update(more.status());
-    any_left |= more.value_or(false);
+  for (size_t first = 0; first < realms.size(); first += kRealmsPerRound) {
+    for (const std::string& realm : TryTogether(connection, Realms(realms).subspan(first, kRealmsPerRound))) {
+      const absl::StatusOr<bool> more = NumberRealm(connection, realm, IfHeld::kLeave);
+      if (absl::IsUnavailable(more.status())) return more;
+      // One realm's trouble must not stop the others.
+      failure.Update(more.status());
+      any_left |= more.value_or(false);
+    }
   }
   const absl::Duration lag =
       due.empty() ? absl::ZeroDuration() : connection.now() - absl::FromUnixMicros(due[0].Int(1));

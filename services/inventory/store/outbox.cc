@@ -105,12 +105,21 @@ int64_t OutboxRow::NewNonce() {
   return static_cast<int64_t>(next++);
 }
 
-absl::Status OutboxRow::Store(Connection& connection, const std::string& realm) const {
-  static constexpr Statement kAddToOutbox{
-      "INSERT INTO inventory.outbox VALUES ($1::text, $2::bigint, $3::bigint, $4::bytea)"};
-  const std::string record = Record();
-  return record.empty() ? absl::OkStatus()
-                        : connection.Run(kAddToOutbox, {realm, at_micros_, NewNonce(), record}).status();
+void OutboxColumns::Add(const std::string& realm, const OutboxRow& row) {
+  const std::string record = row.Record();
+  if (record.empty()) return;
+  realms.Add(realm);
+  times.Add(row.at_micros());
+  nonces.Add(OutboxRow::NewNonce());
+  records.Add(record);
+}
+
+absl::Status OutboxColumns::Store(Connection& connection) const {
+  static const RealmStatement add(
+      "inventory",
+      "INSERT INTO inventory.outbox SELECT * FROM realm_rows($1, $2::bigint[], $3::bigint[], $4::bytea[]) t");
+  return times.size() == 0 ? absl::OkStatus()
+                           : connection.Run(add.For(realms), {realms, times, nonces, records}).status();
 }
 
 }  // namespace lairkeep::inventory

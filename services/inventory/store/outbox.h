@@ -25,15 +25,22 @@ class OutboxRow {
   static int64_t NewNonce();
   std::string Record() const { return commit_.SerializeAsString(); }
 
-  // In a statement of its own.
-  absl::Status Store(Connection& connection, const std::string& realm) const;
-
  private:
   feed::Entry& NewEntry(absl::string_view name, int64_t at_micros);
   void AddTally(const std::string& item_id, const std::string& source, int64_t made, int64_t destroyed);
 
   feed::Commit commit_;
   int64_t at_micros_ = INT64_MAX;
+};
+
+// The rows of many realms, as a statement's parameters.
+struct OutboxColumns {
+  void Add(const std::string& realm, const OutboxRow& row);
+  // In a statement of their own.
+  absl::Status Store(Connection& connection) const;
+
+  RealmColumn realms;
+  Array times = Array::OfBigint(), nonces = Array::OfBigint(), records = Array::OfBytes();
 };
 
 }  // namespace lairkeep::inventory

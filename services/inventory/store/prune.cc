@@ -37,12 +37,30 @@ constexpr Statement kPruneOutcomes{R"sql(
          LATERAL (SELECT ctid, stored_micros FROM inventory.outcomes WHERE realm = $1::text AND key = t.key LIMIT 1) o
     WHERE o.stored_micros <= $3::bigint)))sql"};
 
+// Where one statement can span realms, the index of times leads straight to the rows. Each gives how many it
+// removed, and the time of the last.
+#define LK_PRUNE_OLDEST(table, time)                                                                   \
+  "WITH gone AS (DELETE FROM " table " WHERE ctid = ANY(ARRAY(SELECT ctid FROM " table " WHERE " time  \
+  " <= $1::bigint ORDER BY " time " LIMIT $2::bigint)) RETURNING " time ") SELECT count(*), max(" time \
+  ") FROM gone"
+constexpr Statement kPruneOldestHistory{LK_PRUNE_OLDEST("inventory.history", "at_micros")};
+constexpr Statement kPruneOldestOutcomes{LK_PRUNE_OLDEST("inventory.outcomes", "stored_micros")};
+
+absl::StatusOr<bool> PruneOldest(Connection& connection, const Statement& prune, const Statement& note,
+                                 int64_t through_micros) {
+  LK_ASSIGN_OR_RETURN(const Rows gone, connection.Run(prune, {through_micros, kRowsPerPrune}));
+  if (gone[0].Int(0) > 0) LK_RETURN_IF_ERROR(connection.Run(note, {gone[0].Int(1)}).status());
+  return gone[0].Int(0) == kRowsPerPrune;
+}
+
 struct RealmKeys {
   Array ids = Array::OfText();
   Array versions = Array::OfBigint();
 };
 
 absl::StatusOr<bool> PruneHistory(Connection& connection, int64_t through_micros) {
+  if (connection.spans_realms())
+    return PruneOldest(connection, kPruneOldestHistory, kNotePruning, through_micros);
   LK_ASSIGN_OR_RETURN(const Rows old, connection.Run(kOldHistory, {through_micros, kRowsPerPrune}));
   if (old.empty()) return false;
   LK_RETURN_IF_ERROR(connection.Run(kNotePruning, {old[old.size() - 1].Int(3)}).status());
@@ -59,6 +77,8 @@ absl::StatusOr<bool> PruneHistory(Connection& connection, int64_t through_micros
 }
 
 absl::StatusOr<bool> PruneOutcomes(Connection& connection, int64_t through_micros) {
+  if (connection.spans_realms())
+    return PruneOldest(connection, kPruneOldestOutcomes, kNoteForgetting, through_micros);
   LK_ASSIGN_OR_RETURN(const Rows old, connection.Run(kOldOutcomes, {through_micros, kRowsPerPrune}));
   if (old.empty()) return false;
   LK_RETURN_IF_ERROR(connection.Run(kNoteForgetting, {old[old.size() - 1].Int(2)}).status());

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/postgres/connection.h"
+#include "common/postgres/realm_statement.h"
 #include "lairkeep/inventory/v1/inventory.pb.h"
 #include "lairkeep/inventory/v1/item.pb.h"
 
@@ -13,6 +14,8 @@ namespace lairkeep::inventory {
 
 using postgres::Array;
 using postgres::Connection;
+using postgres::RealmColumn;
+using postgres::RealmStatement;
 using postgres::Row;
 using postgres::Rows;
 using postgres::Statement;

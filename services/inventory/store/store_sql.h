@@ -1,4 +1,4 @@
-// The statements that store what a batch decided.
+// The statements that store what a commit decided.
 #pragma once
 
 #include "absl/status/status.h"
@@ -6,8 +6,9 @@
 
 namespace lairkeep::inventory {
 
-// In LoadBatch's transaction. DatabaseContention if another transaction took one of its new ids or keys
-// first: roll back and decide again.
-absl::Status StoreBatch(Connection& connection, const Batch& batch);
+// In the transaction of LoadBatches(). It leaves each row that it rewrote with its new state.
+// DatabaseContention if another transaction has changed a cached inventory, or took one of the new ids or
+// keys first: roll back and decide again.
+absl::Status StoreBatches(Connection& connection, Batches& batches);
 
 }  // namespace lairkeep::inventory

@@ -23,9 +23,10 @@ class SupplyLedger {
   void Add(const feed::Commit& commit, int64_t at_micros);
   // What was made, less what was destroyed.
   const ItemSums& gains() const { return gains_; }
-  absl::Status Store(Connection& connection, const std::string& realm) const;
 
  private:
+  friend class SupplyColumns;
+
   struct Turnover {
     absl::int128 made = 0, destroyed = 0;
   };
@@ -35,7 +36,20 @@ class SupplyLedger {
   std::map<std::tuple<std::string, int64_t, std::string>, Turnover> days_;
 };
 
-absl::Status AddToSupply(Connection& connection, const std::string& realm, const ItemSums& gains,
-                         bool is_opening);
+// What is to be added to the supply of many realms.
+class SupplyColumns {
+ public:
+  explicit SupplyColumns(const RealmColumn& none) : held_realms_(none), day_realms_(none) {}
+
+  void Add(const std::string& realm, const SupplyLedger& ledger);
+  void AddGains(const std::string& realm, const ItemSums& gains);
+  absl::Status Store(Connection& connection, bool is_opening) const;
+
+ private:
+  RealmColumn held_realms_, day_realms_;
+  Array held_items_ = Array::OfText(), gains_ = Array::OfText();
+  Array day_items_ = Array::OfText(), days_ = Array::OfBigint(), sources_ = Array::OfText(),
+        made_ = Array::OfText(), destroyed_ = Array::OfText();
+};
 
 }  // namespace lairkeep::inventory

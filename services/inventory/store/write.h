@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -90,7 +91,11 @@ inline std::unique_ptr<Write> SystemWrite(const std::string& realm, std::string 
   return write;
 }
 
-// All of one realm.
 using Writes = std::vector<std::unique_ptr<Write>>;
+
+inline bool SpansRealms(const Writes& writes) {
+  return std::ranges::any_of(writes,
+                             [&](const auto& write) { return write->realm != writes.front()->realm; });
+}
 
 }  // namespace lairkeep::inventory

@@ -1,5 +1,6 @@
 #include "inventory/store/write_queue.h"
 
+#include "common/base/burst.h"
 #include "common/base/errors.h"
 #include "common/telemetry/metrics.h"
 
@@ -16,42 +17,37 @@ size_t RoomFor(const Write& write) { return write.weight + (write.whole_call ? 3
 }  // namespace
 
 void WriteQueue::Push(std::unique_ptr<Write> write) {
-  absl::Status refusal;
+  bool closed = false;
   {
     MutexLock lock(mutex_);
+    closed = closed_;
     // An empty queue takes a write of any weight.
-    if (!closed_ && (weight_ == 0 || weight_ + RoomFor(*write) <= max_weight_)) {
+    if (!closed && (weight_ == 0 || weight_ + RoomFor(*write) <= max_weight_)) {
       weight_ += RoomFor(*write);
       auto& queued = by_realm_[write->realm];
       if (queued.empty()) turns_.push_back(write->realm);
       queued.push_back(std::move(write));
       metrics::QueuedWrites().Increment();
-      changed_.NotifyOne();
-      return;
     }
-    refusal = closed_ ? ShuttingDown() : Overloaded("queued writes for each worker", max_weight_);
   }
-  write->done(refusal);
+  if (write == nullptr) return Burst::Defer(this, [this] { changed_.NotifyOne(); });
+  write->done(closed ? ShuttingDown() : Overloaded("queued writes for each worker", max_weight_));
 }
 
 Writes WriteQueue::Take() {
   MutexLock lock(mutex_);
   while (turns_.empty() && !closed_) changed_.Wait(mutex_);
-  if (turns_.empty()) return {};
-  std::string realm = std::move(turns_.front());
-  turns_.pop_front();
-  auto& queued = by_realm_.at(realm);
   Writes writes;
-  size_t weight = 0;
-  for (; !queued.empty() && weight < kMaxBatchWeight; queued.pop_front()) {
-    weight += queued.front()->weight;
-    weight_ -= RoomFor(*queued.front());
-    writes.push_back(std::move(queued.front()));
-  }
-  if (queued.empty()) {
-    by_realm_.erase(realm);
-  } else {
-    turns_.push_back(std::move(realm));
+  if (turns_.empty()) return writes;
+  for (size_t weight = 0; !turns_.empty() && weight < kMaxBatchWeight; turns_.pop_front()) {
+    const auto realm = by_realm_.find(turns_.front());
+    auto& queued = realm->second;
+    for (; !queued.empty() && weight < kMaxBatchWeight; queued.pop_front()) {
+      weight += queued.front()->weight;
+      weight_ -= RoomFor(*queued.front());
+      writes.push_back(std::move(queued.front()));
+    }
+    queued.empty() ? by_realm_.erase(realm) : turns_.push_back(realm->first);
   }
   metrics::QueuedWrites().Decrement(static_cast<double>(writes.size()));
   metrics::BatchSize().Observe(static_cast<double>(writes.size()));

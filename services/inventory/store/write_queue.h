@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <list>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
@@ -18,7 +19,8 @@ class WriteQueue {
   // If the queue is full or closed, the write is answered at once with the reason.
   void Push(std::unique_ptr<Write> write);
 
-  // Waits for work, then gives a bounded number of one realm's writes. Empty once closed and drained.
+  // Waits for work, then gives a bounded number of writes, each realm's together. Empty once closed and
+  // drained.
   Writes Take();
 
   void Close();
@@ -27,7 +29,7 @@ class WriteQueue {
   const size_t max_weight_;
   Mutex mutex_;
   Condition changed_;
-  absl::flat_hash_map<std::string, std::deque<std::unique_ptr<Write>>> by_realm_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, std::list<std::unique_ptr<Write>>> by_realm_ ABSL_GUARDED_BY(mutex_);
   std::deque<std::string> turns_ ABSL_GUARDED_BY(mutex_);
   size_t weight_ ABSL_GUARDED_BY(mutex_) = 0;
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;

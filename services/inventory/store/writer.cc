@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <future>
+#include <iterator>
 
 #include "absl/hash/hash.h"
 #include "absl/time/clock.h"
+#include "common/base/burst.h"
 #include "common/base/clock.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
@@ -32,6 +34,11 @@ Writes Extract(Writes& writes, absl::FunctionRef<bool(const Write&)> chosen) {
   return taken;
 }
 
+Writes ExtractFirstRealm(Writes& writes) {
+  const std::string& realm = writes.front()->realm;
+  return Extract(writes, [&realm](const Write& write) { return write.realm == realm; });
+}
+
 void Fail(const Writes& writes, const absl::Status& status) {
   for (const auto& write : writes) write->done(status);
 }
@@ -53,6 +60,7 @@ Writer::Writer(const postgres::Database& database, WriterOptions options, Catalo
       catalog_(catalog),
       on_commit_(std::move(on_commit)),
       player_storage_(options_.player_bytes_a_day),
+      cache_(options_.cache_bytes),
       blocked_queue_(options_.max_queued / options_.workers) {
   for (int i = 0; i < options_.workers; ++i) {
     WriteQueue& queue = queues_.emplace_back(options_.max_queued / options_.workers);
@@ -118,6 +126,8 @@ void Writer::RunWorker(const postgres::Database& database, WriteQueue& queue) {
 
 void Writer::CommitOrSplit(Connection& connection, Writes writes, int retries) {
   if (writes.empty()) return;
+  while (!connection.spans_realms() && SpansRealms(writes))
+    CommitOrSplit(connection, ExtractFirstRealm(writes), retries);
   const absl::Status status = Commit(connection, writes);
   if (status.ok())
     return CommitOrSplit(connection, Extract(writes, [](const Write& write) { return write.wants_rerun; }),
@@ -137,7 +147,7 @@ void Writer::CommitOrSplit(Connection& connection, Writes writes, int retries) {
 }
 
 // If, and only if, it returns OK, it has answered each write or set its `wants_rerun`.
-absl::Status Writer::Commit(Connection& connection, const Writes& writes) {
+absl::Status Writer::Commit(Connection& connection, Writes& writes) {
   for (const auto& write : writes) LK_RETURN_IF_ERROR(write->FindLocks(connection));
   const Locks& first = writes[0]->locks;
   if (writes.size() == 1 && first.inventory_ids.size() == 1 && first.rows.empty() &&
@@ -145,29 +155,40 @@ absl::Status Writer::Commit(Connection& connection, const Writes& writes) {
     LK_ASSIGN_OR_RETURN(const bool answered, CommitLone(connection, writes));
     if (answered) return absl::OkStatus();
   }
-  LK_ASSIGN_OR_RETURN(const bool answered, CommitLocked(connection, writes, nullptr));
+  LK_ASSIGN_OR_RETURN(const bool answered, CommitGroup(connection, writes, nullptr));
   if (answered) return absl::OkStatus();
   // With no lock held. Any put that returned before one of these writes arrived is in it.
   LK_ASSIGN_OR_RETURN(const auto fresh, catalog_.Refresh(connection));
-  return CommitLocked(connection, writes, fresh).status();
+  return CommitGroup(connection, writes, fresh).status();
 }
 
-absl::StatusOr<bool> Writer::CommitLocked(Connection& connection, const Writes& writes,
-                                          std::shared_ptr<const Catalog> catalog) {
-  Batch batch(writes);
+absl::StatusOr<bool> Writer::CommitGroup(Connection& connection, Writes& writes,
+                                         std::shared_ptr<const Catalog> catalog) {
+  Batches batches = BatchesOf(writes);
   const bool check_guard = catalog == nullptr && connection.can_check_guard_inline();
+  bool lent = false;
   const auto body = [&]() -> absl::Status {
-    LK_ASSIGN_OR_RETURN(const bool loaded, LoadBatch(connection, batch, check_guard));
-    if (loaded && catalog == nullptr) catalog = catalog_.Find(batch.catalog_edition);
+    // Citus cannot store on the condition that a row is unchanged.
+    if (!connection.citus()) lent = cache_.Lend(batches);
+    LK_ASSIGN_OR_RETURN(const bool loaded, LoadBatches(connection, batches, check_guard));
+    if (loaded && catalog == nullptr) catalog = catalog_.Find(batches.front().catalog_edition);
     if (catalog == nullptr) return absl::OkStatus();
-    AddRowsForInventories(*catalog, batch);
-    LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
-    LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
-    return StoreBatch(connection, batch);
+    for (Batch& batch : batches) {
+      AddRowsForInventories(*catalog, batch);
+      LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
+      LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
+    }
+    return StoreBatches(connection, batches);
   };
-  LK_RETURN_IF_ERROR(check_guard ? connection.TransactionCheckedByBody(body) : connection.Transaction(body));
-  if (catalog != nullptr) Conclude(batch);
-  return catalog != nullptr;
+  const absl::Status status =
+      check_guard ? connection.TransactionCheckedByBody(body) : connection.Transaction(body);
+  if (lent) cache_.NoteOutcome(/*wasted=*/absl::IsAborted(status));
+  LK_RETURN_IF_ERROR(status);
+  if (catalog == nullptr) return false;
+  if (!connection.citus()) cache_.Keep(batches);
+  const Burst burst;
+  for (Batch& batch : batches) Conclude(batch);
+  return true;
 }
 
 absl::StatusOr<bool> Writer::CommitLone(Connection& connection, const Writes& writes) {
@@ -215,9 +236,10 @@ void Writer::RetryBlocked(Connection& connection, Writes writes) {
   if (!blocked.empty()) {
     // The oldest also queues for its lock in the database. Only looking could miss every gap in a busy
     // inventory.
-    const InventoryIds oldest = blocked.front()->locks.inventory_ids;
-    Writes waiting =
-        Extract(blocked, [&oldest](const Write& write) { return write.locks.inventory_ids == oldest; });
+    const Write& oldest = *blocked.front();
+    Writes waiting = Extract(blocked, [&oldest](const Write& write) {
+      return write.realm == oldest.realm && write.locks.inventory_ids == oldest.locks.inventory_ids;
+    });
     PushAll(std::move(blocked), blocked_queue_);
     CommitOrSplit(connection, std::move(waiting), 0);
   }
@@ -226,6 +248,16 @@ void Writer::RetryBlocked(Connection& connection, Writes writes) {
 
 Writes Writer::TakeBlocked(Connection& connection, Writes& writes) {
   if (writes.empty()) return {};
+  if (!connection.spans_realms() && SpansRealms(writes)) {
+    Writes blocked, free;
+    while (!writes.empty()) {
+      Writes part = ExtractFirstRealm(writes);
+      std::ranges::move(TakeBlocked(connection, part), std::back_inserter(blocked));
+      std::ranges::move(part, std::back_inserter(free));
+    }
+    writes = std::move(free);
+    return blocked;
+  }
   const auto locked = FindLocked(connection, writes);
   // Even looking was blocked: the whole table is locked.
   if (absl::IsAborted(locked.status())) return std::exchange(writes, {});
@@ -234,11 +266,12 @@ Writes Writer::TakeBlocked(Connection& connection, Writes& writes) {
     const absl::Time now = SteadyNow();
     MutexLock lock(mutex_);
     absl::erase_if(locked_, [now](const auto& entry) { return entry.second < now; });
-    for (const std::string& id : *locked) locked_[{writes.front()->realm, id}] = now + kAssumeLockedFor;
+    for (const RealmAndId& id : *locked) locked_[id] = now + kAssumeLockedFor;
   }
   return Extract(writes, [&locked](const Write& write) {
-    return std::any_of(write.locks.inventory_ids.begin(), write.locks.inventory_ids.end(),
-                       [&locked](absl::string_view id) { return locked->contains(id); });
+    return std::any_of(
+        write.locks.inventory_ids.begin(), write.locks.inventory_ids.end(),
+        [&](absl::string_view id) { return locked->contains({write.realm, std::string(id)}); });
   });
 }
 

@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "inventory/store/batch.h"
+#include "inventory/store/batch_sql.h"
 #include "inventory/store/catalog_cache.h"
 #include "inventory/store/player_storage.h"
+#include "inventory/store/row_cache.h"
 #include "inventory/store/write_queue.h"
 
 namespace lairkeep::inventory {
@@ -25,10 +27,13 @@ struct WriterOptions {
   CustomConditions custom_conditions;
   // See PlayerStorage.
   size_t player_bytes_a_day = 16 << 20;
+  // See RowCache.
+  size_t cache_bytes = 64 << 20;
 };
 
-// Group commit: each worker takes whatever is queued and commits it in one transaction, so a lone write never
-// waits for company. An inventory's writes go to one worker, so that workers seldom want the same lock.
+// Group commit: each worker takes whatever is queued and commits it in one transaction, of however many
+// realms, so a lone write never waits for company. An inventory's writes go to one worker, so that workers
+// seldom want the same lock.
 //
 // Writes to an inventory that someone else keeps locked move to a further worker, where they hold nobody up.
 class Writer {
@@ -55,11 +60,11 @@ class Writer {
  private:
   void RunWorker(const postgres::Database& database, WriteQueue& queue);
   void CommitOrSplit(Connection& connection, Writes writes, int retries);
-  absl::Status Commit(Connection& connection, const Writes& writes);
+  absl::Status Commit(Connection& connection, Writes& writes);
   // These two give false if they have answered nothing and stored nothing. With no `catalog`, that is so
   // when the cache is behind, or the guard needs its full check.
-  absl::StatusOr<bool> CommitLocked(Connection& connection, const Writes& writes,
-                                    std::shared_ptr<const Catalog> catalog);
+  absl::StatusOr<bool> CommitGroup(Connection& connection, Writes& writes,
+                                   std::shared_ptr<const Catalog> catalog);
   absl::StatusOr<bool> CommitLone(Connection& connection, const Writes& writes);
   void Conclude(Batch& batch);
   void RetryBlocked(Connection& connection, Writes writes);
@@ -71,10 +76,11 @@ class Writer {
   CatalogCache& catalog_;
   const OnCommit on_commit_;
   PlayerStorage player_storage_;
+  RowCache cache_;
 
   // The inventories lately found locked, by realm and id, and until when each is assumed to be.
   Mutex mutex_;
-  absl::flat_hash_map<std::pair<std::string, std::string>, absl::Time> locked_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<RealmAndId, absl::Time> locked_ ABSL_GUARDED_BY(mutex_);
 
   std::deque<WriteQueue> queues_;
   WriteQueue blocked_queue_;

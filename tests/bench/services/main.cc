@@ -28,12 +28,15 @@ constexpr Measure kMeasures[] = {
     {"exchanges", "RunExchange beside plain pick-ups", MeasureExchanges},
     {"market", "a page among a million offers", MeasureMarket},
     {"import", "25,000 and 100,000 owners", MeasureImport},
-    {"feed", "writes with the feed, and with a build that has none", MeasureFeed},
+    {"release-1", "writes beside a build of release 1", MeasureAgainstRelease1},
+    {"realms", "the same load over 2,000 realms", MeasureRealms},
+    {"pruning", "while as much is pruned as is written", MeasurePruning},
     {"search", "in 10 million changes, and in 1 million", MeasureSearch},
     {"watches", "10,000 watches at half load", MeasureWatches},
     {"http", "JSON over HTTP beside gRPC", MeasureHttp},
     {"sockets", "10,000 players, each watching on a WebSocket", MeasureSockets},
     {"overload", "Inventory past its capacity", MeasureOverload},
+    {"client-overload", "the same through the C++ client", MeasureClientOverload},
     {"fights", "the most real-time fights that run on time", MeasureFights},
     {"dodges", "in time on the screen, with a round trip of 150 ms", MeasureDodges},
     {"fight-overload", "Combat asked for twice its limit", MeasureFightOverload},
@@ -52,14 +55,14 @@ constexpr Measure kMeasures[] = {
 
 int Usage(absl::string_view argument) {
   std::cerr << "cannot use \"" << argument
-            << "\"\nusage: service_bench --data-dir=FOLDER [--rounds=1..99] [--without-feed=PROGRAM] "
+            << "\"\nusage: service_bench --data-dir=FOLDER [--rounds=1..99] [--release-1=PROGRAM] "
                "[MEASURE...]\n";
   for (const Measure& measure : kMeasures) std::cerr << "  " << measure.name << ": " << measure.title << '\n';
   return 2;
 }
 
 int Main(const std::vector<absl::string_view>& arguments) {
-  std::string folder, without_feed;
+  std::string folder, release_1;
   int rounds = 5;
   std::vector<Measure> chosen;
   for (absl::string_view argument : arguments) {
@@ -69,8 +72,8 @@ int Main(const std::vector<absl::string_view>& arguments) {
       chosen.push_back(*named);
     } else if (absl::ConsumePrefix(&argument, "--data-dir=")) {
       folder = std::string(argument);
-    } else if (absl::ConsumePrefix(&argument, "--without-feed=")) {
-      without_feed = std::string(argument);
+    } else if (absl::ConsumePrefix(&argument, "--release-1=")) {
+      release_1 = std::string(argument);
     } else if (!absl::ConsumePrefix(&argument, "--rounds=") || !absl::SimpleAtoi(argument, &rounds) ||
                rounds < 1 || rounds > 99) {
       return Usage(argument);
@@ -81,7 +84,7 @@ int Main(const std::vector<absl::string_view>& arguments) {
   Rig rig(folder);
   for (const Measure& measure : chosen) {
     std::cout << measure.name << ": " << measure.title << '\n' << std::flush;
-    measure.run({.rig = rig, .rounds = rounds, .without_feed = without_feed});
+    measure.run({.rig = rig, .rounds = rounds, .release_1 = release_1});
   }
   return 0;
 }

@@ -16,8 +16,8 @@ struct Plan {
   int rounds = 5;
   // Of one contender in one round.
   absl::Duration turn = absl::Seconds(2);
-  // A build of `lairkeep` that keeps no feed, if there is one to compare with.
-  std::string without_feed;
+  // Release 1's `lairkeep`, if there is one to compare with.
+  std::string release_1;
 };
 
 void MeasureWrites(const Plan& plan);
@@ -29,12 +29,15 @@ void MeasureKeys(const Plan& plan);
 void MeasureExchanges(const Plan& plan);
 void MeasureMarket(const Plan& plan);
 void MeasureImport(const Plan& plan);
-void MeasureFeed(const Plan& plan);
+void MeasureAgainstRelease1(const Plan& plan);
+void MeasureRealms(const Plan& plan);
+void MeasurePruning(const Plan& plan);
 void MeasureSearch(const Plan& plan);
 void MeasureWatches(const Plan& plan);
 void MeasureHttp(const Plan& plan);
 void MeasureSockets(const Plan& plan);
 void MeasureOverload(const Plan& plan);
+void MeasureClientOverload(const Plan& plan);
 void MeasureFights(const Plan& plan);
 void MeasureDodges(const Plan& plan);
 void MeasureFightOverload(const Plan& plan);

@@ -46,22 +46,25 @@ class OneCore {
 
 // `load` makes calls that each carry `batch` operations.
 void Overload(const Plan& plan, Replica& replica, int usual_callers, int batch, double factor,
-              const std::function<load::Tally(const load::Pace&)>& load) {
+              const std::function<load::Tally(const load::Pace&)>& load, int most_callers = 8'000) {
   std::cout << "  offered " << factor << " times the peak\n";
   // Long enough to fill the queue.
   const absl::Duration warm_up = absl::Seconds(1.5);
-  Series peak, sent, offered, kept, refusal_median, done_median, mib;
+  Series peak, sent, offered, kept, refusal_median, refusal_p99, done_median, mib;
   for (int round = 0; round < std::min(plan.rounds, 3); ++round) {
     const double capacity =
         Flawless(load({.callers = usual_callers, .warm_up = warm_up, .duration = plan.turn})).rate();
-    const load::Tally tally = load(
-        {.callers = 8'000, .rate = factor * capacity / batch, .warm_up = warm_up, .duration = plan.turn});
+    const load::Tally tally = load({.callers = most_callers,
+                                    .rate = factor * capacity / batch,
+                                    .warm_up = warm_up,
+                                    .duration = plan.turn});
     test::Must(tally.first_failure);
     peak.Add(capacity);
     sent.Add(tally.PerSecond(tally.calls_sent * batch));
     offered.Add(tally.PerSecond(tally.done + tally.refused));
     kept.Add(tally.rate());
     refusal_median.Add(tally.refusal_latency.Millis(50));
+    refusal_p99.Add(tally.refusal_latency.Millis(99));
     done_median.Add(tally.latency.Millis(50));
     mib.Add(replica.PeakResidentKiB() / 1024);
   }
@@ -70,6 +73,7 @@ void Overload(const Plan& plan, Replica& replica, int usual_callers, int batch, 
   (offered / peak).Print("answered or refused / peak", 2);
   (kept / peak).Print("done / peak", 2);
   refusal_median.Print("median ms to refuse a whole call (0: none was)", 1);
+  refusal_p99.Print("p99 ms", 1);
   done_median.Print("median ms to any other answer", 1);
   mib.Print("most MiB resident so far");
 }
@@ -99,6 +103,18 @@ void MeasureOverload(const Plan& plan) {
   OverloadInventory(plan, 100, 32);
   std::cout << " PickUpItem and ConsumeItem\n";
   OverloadInventory(plan, 0, 1'024);
+}
+
+void MeasureClientOverload(const Plan& plan) {
+  const std::string url = plan.rig.DatabaseWith(kUsualBags);
+  OneCore cores(plan.rig.database_pid());
+  Replica ours = Rig::Serve("inventory", url);
+  cores.Leave();
+  const auto write = [&](const load::Pace& pace) {
+    return load::WriteToBags(ours.endpoint(), UsualBags(), {.through_client = true}, pace);
+  };
+  // The load is never held back: only the client's own bound limits it.
+  Overload(plan, ours, 1'024, 1, 2, write, 1'000'000);
 }
 
 void MeasureInputOverload(const Plan& plan) {

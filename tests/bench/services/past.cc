@@ -75,7 +75,7 @@ inventory::v1::Inventory LiveModelsLife(const postgres::Database& database) {
 
 }  // namespace
 
-void WritePast(const postgres::Database& database, const std::string& realm, int bags) {
+void WritePast(const postgres::Database& database, const std::string& realm, int bags, absl::Time start) {
   using postgres::Array;
   inventory::v1::Inventory bag = LiveModelsLife(database);
   Array ids = Array::OfText(), checksums = Array::OfBigint(), states = Array::OfBytes();
@@ -88,8 +88,8 @@ void WritePast(const postgres::Database& database, const std::string& realm, int
     states.Add(state);
   }
   postgres::Connection connection(database, postgres::kPatient);
-  const int64_t start_micros = absl::ToUnixMicros(absl::Now() - absl::Hours(1));
-  Must(connection.Run(kCopyBags, {realm, start_micros, bag.version(), ids, checksums, states}));
+
+  Must(connection.Run(kCopyBags, {realm, absl::ToUnixMicros(start), bag.version(), ids, checksums, states}));
   // A temporary view belongs to one connection, so each copy makes its own.
   std::vector<std::future<void>> copies;
   for (const char* copy : {kCopyHistory, kCopyOutcomes}) {

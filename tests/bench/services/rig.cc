@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "absl/time/clock.h"
 #include "combat/host/bosses.h"
 #include "common/base/files.h"
 #include "common/postgres/migrations.h"
@@ -81,7 +82,7 @@ std::string Rig::DatabaseWith(int bags) {
     for (const char* schema : {"inventory", "combat"}) Must(postgres::Migrate(database, schema));
     Must(inventory::AddDefaultContent(database));
     Must(combat::InstallDefaultBosses(database));
-    WritePast(database, kRealm, bags);
+    WritePast(database, kRealm, bags, absl::Now() - absl::Hours(1));
     Must(admin.Script("ALTER DATABASE draft RENAME TO " + name));
     Checkpoint();
   }
@@ -96,7 +97,7 @@ std::string Rig::EmptyDatabase(const std::string& name, const std::string& progr
   postgres::Connection admin(Must(postgres::Database::Parse(server_->Url())), postgres::kPatient);
   for (const char* verb : {"DROP DATABASE IF EXISTS ", "CREATE DATABASE "}) Must(admin.Script(verb + name));
   const test::Finished migrated =
-      test::RunProgram({program, "migrate", "--database-url", server_->Url(name)});
+      test::RunProgram({program, "migrate", "--default-content", "--database-url", server_->Url(name)});
   if (migrated.exit_code != 0) throw std::runtime_error(migrated.output);
   return server_->Url(name);
 }

@@ -40,7 +40,8 @@ class Rig {
   // bags. Each has 100 changes behind it, with their outcomes.
   std::string DatabaseWith(int bags);
   void DropDatabaseWith(int bags);
-  // The URL of one that `program` has just migrated, in place of any of that name.
+  // The URL of one that `program` has just migrated and given the default content, in place of any of that
+  // name.
   std::string EmptyDatabase(const std::string& name, const std::string& program);
 
   // `lairkeep serve <service> <flags>`

@@ -54,6 +54,7 @@ class Client {
   LK_CALL(ResumeEncounter)
   LK_CALL(AcquireFence)
   LK_CALL(SubmitInputs)
+  LK_CALL(BatchSubmitInputs)
   LK_CALL(StepEncounter)
   LK_CALL(ApplyRadialDamage)
   LK_CALL(GetEncounter)

@@ -116,9 +116,10 @@ TEST_F(AccessTest, EveryReflectedMethodAdmitsExactlyWhomItShouldOnEveryTransport
       EXPECT_EQ(as(player, method), for_players.contains(name) ? "in" : "NOT_ALLOWED");
       EXPECT_EQ(as(test::kServerKey, method), for_admins.contains(name) ? "NOT_ALLOWED" : "in");
       EXPECT_EQ(as(test::kAdminKey, method), "in");
-      // Without a plan, RevertChanges is at most a dry run.
-      const bool reads = std::ranges::any_of(std::array{"Get", "List", "Watch", "Search", "Revert"},
-                                             [&](const char* verb) { return absl::StartsWith(name, verb); });
+      // Without a plan, RevertChanges is at most a dry run. Each call in a BatchCall is judged by itself.
+      const bool reads =
+          std::ranges::any_of(std::array{"Get", "List", "Watch", "Search", "Revert", "BatchCall"},
+                              [&](const char* verb) { return absl::StartsWith(name, verb); });
       EXPECT_EQ(as(test::kReadOnlyKey, method), reads ? "in" : "NOT_ALLOWED");
       EXPECT_EQ(as(test::kSupportKey, method), reads || support_writes.contains(name) ? "in" : "NOT_ALLOWED");
     }

@@ -12,6 +12,7 @@
 #include "tests/combat/arena/arena.h"
 #include "tests/inventory/support/operations.h"
 #include "tests/support/any_call.h"
+#include "tests/support/batched.h"
 
 namespace lairkeep::combat {
 namespace {
@@ -117,6 +118,9 @@ std::string ExampleOf(const std::string& method, bool of_combat) {
       {"ResumeEncounter", fight},
       {"AcquireFence", fight},
       {"SubmitInputs", fight + move},
+      {"BatchSubmitInputs", "entries {request_id: 'entry' " + fight + move + "}"},
+      {"WatchEncounters", "entries {" + fight + "}"},
+      {"BatchCall", of_combat ? "calls {method: 'ListBosses'}" : "calls {method: 'ListItems'}"},
       {"StepEncounter", fight + "ticks: 1 " + move},
       {"ApplyRadialDamage", fight + "base_damage: 5 radius: 100"},
       {"GetEncounter", fight},
@@ -173,16 +177,21 @@ void ChangeEachField(Message& message, const std::string& path, bool bad, const 
   }
 }
 
-// A batch fails as its transaction does.
+// A batch fails as its first entry does.
 absl::Status StatusOfCall(const std::shared_ptr<grpc::Channel>& channel, const std::string& method,
                           const Message& request) {
   LK_ASSIGN_OR_RETURN(const auto reply, test::CallByName(channel, method, request.ShortDebugString()));
-  const FieldDescriptor* results = reply->GetDescriptor()->FindFieldByName("results");
-  if (results == nullptr || results->message_type() != inventory::v1::TransactionResult::descriptor())
-    return absl::OkStatus();
-  const auto& first = dynamic_cast<const inventory::v1::TransactionResult&>(
-      reply->GetReflection()->GetRepeatedMessage(*reply, results, 0));
-  return {static_cast<absl::StatusCode>(first.code()), first.error()};
+  if (const auto* batch = dynamic_cast<const inventory::v1::BatchTransactResponse*>(reply.get()))
+    return test::StatusOf(batch->results(0));
+  if (const auto* batch = dynamic_cast<const v1::BatchSubmitInputsResponse*>(reply.get()))
+    return test::StatusOf(batch->results(0));
+  if (const auto* batch = dynamic_cast<const inventory::v1::BatchCallResponse*>(reply.get()))
+    return test::StatusOf(batch->replies(0));
+  if (const auto* batch = dynamic_cast<const v1::BatchCallResponse*>(reply.get()))
+    return test::StatusOf(batch->replies(0));
+  if (const auto* batch = dynamic_cast<const v1::WatchEncountersResponse*>(reply.get()))
+    return {static_cast<absl::StatusCode>(batch->updates(0).code()), batch->updates(0).message().reason()};
+  return absl::OkStatus();
 }
 
 void CheckFieldsOf(const std::shared_ptr<grpc::Channel>& channel,
@@ -214,6 +223,8 @@ void CheckFieldsOf(const std::shared_ptr<grpc::Channel>& channel,
   if (method.name().ends_with("Delivery") && absl::IsNotFound(first)) return;
   ASSERT_EQ(Verdict(first), "OK") << method.name() << ": " << first;
   if (api::RuleOf(method.input_type()->full_name()).value().repeat != api::Repeat::kWithRequestId) return;
+  // Its calls have the request ids.
+  if (method.name() == "BatchCall") return;
   ChangeEachField(*request, method.name(), /*bad=*/false,
                   [&](const std::string& path, const FieldDescriptor& field) {
                     if (exempt(kNotFingerprinted, path, field)) return;

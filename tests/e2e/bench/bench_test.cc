@@ -34,21 +34,23 @@ class BenchCommand : public testing::Test {
 };
 
 TEST_F(BenchCommand, EachInventoryRunWritesToARealmOfItsOwn) {
-  for (const char* flag : {"--watch", "--batch=5"}) {
+  for (const char* flag : {"--watch", "--batch=5", "--through-client"}) {
     const Finished run = Bench("inventory", {"--bags=20", "--callers=4", flag});
     EXPECT_EQ(run.exit_code, 0) << run.output;
     EXPECT_THAT(run.output, ContainsRegex("writes: [0-9]+ a second.* 0 refused, 0 failed"));
   }
-  EXPECT_EQ(Query("SELECT count(*) FROM inventory.inventories"), "40");
-  EXPECT_EQ(Query("SELECT count(DISTINCT realm) FROM inventory.outcomes WHERE realm LIKE 'bench-%'"), "2");
+  EXPECT_EQ(Query("SELECT count(*) FROM inventory.inventories"), "60");
+  EXPECT_EQ(Query("SELECT count(DISTINCT realm) FROM inventory.outcomes WHERE realm LIKE 'bench-%'"), "3");
   EXPECT_EQ(RunProgram({"lairkeep", "audit", "--database-url=" + url_}).exit_code, 0);
 }
 
 TEST_F(BenchCommand, CombatRunEndsTheFightsThatItPlayed) {
-  const Finished run = Bench("combat", {"--fights=3"});
-  EXPECT_EQ(run.exit_code, 0) << run.output;
-  EXPECT_THAT(run.output, HasSubstr("fights: 3 running, 0 refused"));
-  EXPECT_EQ(Query("SELECT count(*) FROM combat.encounters WHERE closed_at IS NOT NULL"), "3");
+  for (const char* flag : {"--batch=false", "--batch"}) {
+    const Finished run = Bench("combat", {"--fights=3", flag});
+    EXPECT_EQ(run.exit_code, 0) << run.output;
+    EXPECT_THAT(run.output, HasSubstr("fights: 3 running, 0 refused"));
+  }
+  EXPECT_EQ(Query("SELECT count(*) FROM combat.encounters WHERE closed_at IS NOT NULL"), "6");
 }
 
 TEST_F(BenchCommand, PassesOnTheServicesError) {

@@ -39,6 +39,16 @@ void Caller::Persist(const google::protobuf::Message& request,
   }
 }
 
+absl::StatusOr<fights::SubmitInputsResponse> Caller::SubmitInBatch(const fights::SubmitInputsRequest& request,
+                                                                   absl::Duration timeout) {
+  fights::BatchSubmitInputsRequest batch;
+  *batch.add_entries() = request;
+  LK_ASSIGN_OR_RETURN(const auto reply,
+                      Call(Pick<FightStub>(), &FightStub::BatchSubmitInputs, batch, timeout));
+  LK_RETURN_IF_ERROR(test::StatusOf(reply.results().at(0)));
+  return reply.results(0).response();
+}
+
 void Caller::AfterStream(const google::protobuf::Message& request, const absl::Status& status) {
   if (absl::IsDeadlineExceeded(status)) journal_.Violated(kNoHang, TextOf(request));
   if (!IsInDoubt(status))

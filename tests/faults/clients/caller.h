@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "absl/functional/function_ref.h"
+#include "common/api/batch_limits.h"
 #include "common/channel/channel.h"
 #include "lairkeep/combat/v1/combat_service.grpc.pb.h"
 #include "lairkeep/inventory/v1/inventory_service.grpc.pb.h"
@@ -13,6 +14,7 @@
 #include "tests/faults/clients/journal.h"
 #include "tests/faults/rig/deployment.h"
 #include "tests/faults/rig/patience.h"
+#include "tests/support/batched.h"
 #include "tests/support/proto.h"
 
 namespace lairkeep::faults {
@@ -61,7 +63,7 @@ class Caller {
                                const Request& request) {
     absl::StatusOr<Response> result;
     Persist(request, [&](absl::Duration timeout) {
-      result = Call(Pick<Stub>(), method, request, timeout);
+      result = Attempt(method, request, timeout);
       return result.status();
     });
     return result;
@@ -86,6 +88,21 @@ class Caller {
   Dice& dice() { return dice_; }
 
  private:
+  // By any of the ways that lead to the method, so that a repeat often takes another.
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Attempt(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                                Response*),
+                                   const Request& request, absl::Duration timeout) {
+    if constexpr (std::is_same_v<Request, fights::SubmitInputsRequest>) {
+      if (dice_.OneIn(3)) return SubmitInBatch(request, timeout);
+    }
+    if (request.ByteSizeLong() > api::kMaxBatchedRequestBytes || !dice_.OneIn(3))
+      return Call(Pick<Stub>(), method, request, timeout);
+    return test::CallInBatch<Response>(Pick<Stub>(), &Stub::BatchCall, request, timeout);
+  }
+  absl::StatusOr<fights::SubmitInputsResponse> SubmitInBatch(const fights::SubmitInputsRequest& request,
+                                                             absl::Duration timeout);
+
   const Stubs& stubs_;
   Journal& journal_;
   Dice dice_;

@@ -11,20 +11,58 @@ namespace {
 // A watcher hangs up after this long, so a stream reaches its deadline only by falling silent.
 constexpr absl::Duration kStreamLifetime = absl::Seconds(15);
 
+// A fight's watch, at random on a stream of its own or as the entry of a WatchEncounters.
+class FightReader {
+ public:
+  FightReader(Caller& caller, const fights::WatchEncounterRequest& cursor) {
+    if (caller.dice().OneIn(2)) {
+      own_.emplace(caller.Pick<FightStub>(), &FightStub::WatchEncounter, cursor);
+      return;
+    }
+    fights::WatchEncountersRequest request;
+    *request.add_entries() = cursor;
+    shared_.emplace(caller.Pick<FightStub>(), &FightStub::WatchEncounters, request);
+  }
+
+  std::optional<fights::WatchEncounterResponse> Next() {
+    if (own_) return own_->Next();
+    for (; next_ == updates_.updates_size(); next_ = 0) {
+      std::optional<fights::WatchEncountersResponse> message = shared_->Next();
+      if (!message) return std::nullopt;
+      updates_ = *std::move(message);
+    }
+    const fights::EncounterUpdate& update = updates_.updates(next_++);
+    status_.Update({static_cast<absl::StatusCode>(update.code()), update.message().reason()});
+    return update.message();
+  }
+
+  absl::Status Finish() { return own_ ? own_->Finish() : FirstError({status_, shared_->Finish()}); }
+
+ private:
+  std::optional<test::Reader<fights::WatchEncounterResponse>> own_;
+  std::optional<test::Reader<fights::WatchEncountersResponse>> shared_;
+  fights::WatchEncountersResponse updates_;
+  int next_ = 0;
+  absl::Status status_;
+};
+
+struct BagReader : test::Reader<bags::WatchInventoryResponse> {
+  BagReader(Caller& caller, const bags::WatchInventoryRequest& cursor)
+      : Reader(caller.Pick<BagStub>(), &BagStub::WatchInventory, cursor) {}
+};
+
 // Opens stream after stream with `cursor`, which `take` moves on, until `done`.
-template <typename Stub, typename Request, typename Message, typename Take>
-void Follow(Caller& caller,
-            std::unique_ptr<grpc::ClientReader<Message>> (Stub::*method)(grpc::ClientContext*,
-                                                                         const Request&),
-            const Request& cursor, const char* resumptions, absl::FunctionRef<bool()> done, Take take) {
+template <typename Reader, typename Request, typename Take>
+void Follow(Caller& caller, const Request& cursor, const char* resumptions, absl::FunctionRef<bool()> done,
+            Take take) {
   bool broken = false;
   for (absl::Time heard_at = SteadyNow(); !done();) {
     if (SteadyNow() > heard_at + kPatience)
       throw std::runtime_error("cannot resume " + cursor.ShortDebugString());
     const absl::Time hang_up_at = SteadyNow() + kStreamLifetime;
-    test::Reader<Message> reader(caller.Pick<Stub>(), method, cursor);
+    Reader reader(caller, cursor);
     while (!done() && SteadyNow() < hang_up_at) {
-      const std::optional<Message> message = reader.Next();
+      const auto message = reader.Next();
       if (!message) {
         caller.AfterStream(cursor, reader.Finish());
         broken = true;
@@ -62,9 +100,8 @@ BagWatch WatchBag(Caller& caller, const std::string& bag, const std::atomic<int6
     if (change) watch.changes[message.version()] = HashOfChange(message.change());
     cursor.set_after_version(message.version());
   };
-  Follow(
-      caller, &BagStub::WatchInventory, cursor, kBagWatchesResumed,
-      [&] { return cursor.after_version() >= last_version; }, take);
+  Follow<BagReader>(
+      caller, cursor, kBagWatchesResumed, [&] { return cursor.after_version() >= last_version; }, take);
   return watch;
 }
 
@@ -93,8 +130,8 @@ FightWatch WatchFight(Caller& caller, const std::string& encounter_id, const std
     cursor.set_epoch(message.epoch());
     cursor.set_after_sequence(message.sequence());
   };
-  Follow(
-      caller, &FightStub::WatchEncounter, cursor, kFightWatchesResumed,
+  Follow<FightReader>(
+      caller, cursor, kFightWatchesResumed,
       [&] { return !watch.ending.encounter_id().empty() || stop.stop_requested(); }, take);
   return watch;
 }

@@ -7,6 +7,7 @@
 #include "tests/inventory/support/operations.h"
 #include "tests/inventory/support/replica.h"
 #include "tests/inventory/support/show.h"
+#include "tests/support/batched.h"
 #include "tests/support/database.h"
 #include "tools/audit/audit.h"
 
@@ -68,11 +69,12 @@ class Workload {
   Log Run(uint32_t seed, int callers, int requests_each) {
     std::vector<std::future<void>> calling, others;
     calling.reserve(callers);
-    others.reserve(kBags + 2);
+    others.reserve(kBags + 3);
     for (int i = 0; i < callers; ++i)
       calling.push_back(Start([=, this] { Ask(seed * 1000 + i, requests_each); }));
     for (int bag = 0; bag < kBags; ++bag) others.push_back(Start([=, this] { Follow(seed + bag, bag); }));
     others.push_back(Start([this] { PatchCatalog(); }));
+    others.push_back(Start([=, this] { WriteNextDoor(seed); }));
     others.push_back(Start([this] { AuditLive(); }));
     for (auto& thread : calling) thread.wait();
     finished_ = true;
@@ -108,7 +110,13 @@ class Workload {
       for (const int bag : asked.request.bags) asked.versions_before.push_back(Committed(direct, bag));
       if (random() % 8 == 0) asked.request.expected_version = asked.versions_before[0];
       const std::string text = "request_id: '" + asked.request_id + "'" + Text(asked.request);
-      const auto send = [&](size_t replica) { return replicas_[replica % 2].Call(&Stub::Transact, text); };
+      const bool batched = i % 3 == 0;
+      const auto send = [&](size_t replica) {
+        InventoryReplica& to = replicas_[replica % 2];
+        return batched ? CallInBatch<inventory::v1::TransactResponse>(
+                             to.stub(), &Stub::BatchCall, Parse<inventory::v1::TransactRequest>(text))
+                       : to.Call(&Stub::Transact, text);
+      };
       // Once; or on both replicas at the same time; or again afterwards.
       const size_t first = random() % 2, manner = random() % 4;
       auto twin =
@@ -141,6 +149,20 @@ class Workload {
       }
     }
     Note(&Log::watched, std::move(watched));
+  }
+
+  // Another realm, with the same ids of bags and requests, whose writes share commits with the model's.
+  void WriteNextDoor(uint32_t seed) {
+    const std::string realm = "realm: 'next-door' ";
+    for (int bag = 0; bag < kBags; ++bag)
+      Must(replicas_[0].Call(&Stub::Transact, realm + Create(absl::StrCat(bag), 1)));
+    for (int i = 0; !finished_; ++i, absl::SleepFor(absl::Milliseconds(2))) {
+      const auto reply = Must(replicas_[i / 7 % 2].Call(
+          &Stub::Transact, absl::StrCat(realm, "request_id: '", seed * 1000, "-", i, "'",
+                                        Add(absl::StrCat(i % kBags), 1, "gold"))));
+      if (reply.replayed() || reply.inventories(0).stacks(0).quantity() != i / kBags + 1)
+        Note(&Log::audit_faults, "next door: " + reply.ShortDebugString());
+    }
   }
 
   void PatchCatalog() {

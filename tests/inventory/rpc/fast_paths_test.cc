@@ -5,6 +5,7 @@
 #include "inventory/rpc/requests.h"
 #include "inventory/store/batch_sql.h"
 #include "inventory/store/lone_sql.h"
+#include "inventory/store/row_cache.h"
 #include "inventory/store/store_sql.h"
 #include "tests/inventory/rpc/cluster.h"
 #include "tests/support/operator.h"
@@ -20,29 +21,45 @@ class FastPaths : public Cluster {
     Must(connection.CheckWritable());
   }
 
-  Batch& NewBatch(const std::vector<std::string>& transactions) {
+  Batches& NewBatch(const std::vector<std::string>& transactions) {
     Writes& writes = writes_.emplace_back();
     for (const std::string& transaction : transactions) {
-      Write& write = *writes.emplace_back(Must(ToWrite(Parse<v1::TransactRequest>(transaction))));
-      write.realm = "default";
+      const auto request = Parse<v1::TransactRequest>(transaction);
+      Write& write = *writes.emplace_back(Must(ToWrite(request)));
+      write.realm = request.realm().empty() ? "default" : request.realm();
       write.Prepare();
     }
-    return batches_.emplace_back(writes);
+    return batches_.emplace_back(BatchesOf(writes));
   }
 
   Batch& DecidedAlone(const std::string& transaction) {
-    Batch& batch = NewBatch({transaction});
+    Batch& batch = NewBatch({transaction}).front();
     EXPECT_TRUE(Must(LoadLone(connection, batch)));
     Must(Decide(*catalog_, no_conditions_, batch));
     return batch;
   }
 
   template <typename... Texts>
-  Batch& DecidedLocked(const Texts&... transactions) {
-    Batch& batch = NewBatch({transactions...});
-    Must(LoadBatch(connection, batch));
-    Must(Decide(*catalog_, no_conditions_, batch));
-    return batch;
+  Batches& DecidedLocked(const Texts&... transactions) {
+    return Decided(NewBatch({transactions...}));
+  }
+
+  // From the rows that the last StoreAndKeep() left.
+  Batches& DecidedCached(const std::vector<std::string>& transactions) {
+    Batches& batches = NewBatch(transactions);
+    EXPECT_TRUE(cache_.Lend(batches));
+    return Decided(batches);
+  }
+
+  void StoreAndKeep(Batches& batches) {
+    Must(StoreBatches(connection, batches));
+    cache_.Keep(batches);
+  }
+
+  Batches& Decided(Batches& batches) {
+    Must(LoadBatches(connection, batches));
+    for (Batch& batch : batches) Must(Decide(*catalog_, no_conditions_, batch));
+    return batches;
   }
 
   // Runs every statement that a write or a watch needs. Gives how many rows and index entries they went
@@ -57,8 +74,8 @@ class FastPaths : public Cluster {
     };
     Must(connection.Transaction([&] {
       const int64_t before = so_far();
-      Must(StoreBatch(connection, DecidedLocked(absl::StrCat("request_id: '", tag, "'", Create(tag, 1),
-                                                             Add(tag, 1, "gem")))));
+      Must(StoreBatches(connection, DecidedLocked(absl::StrCat("request_id: '", tag, "'", Create(tag, 1),
+                                                               Add(tag, 1, "gem")))));
       EXPECT_TRUE(Must(
           StoreLone(connection, DecidedAlone(absl::StrCat("request_id: '", tag, "2'", Add(tag, 1, "gem"))))));
       Watch watch;
@@ -70,7 +87,11 @@ class FastPaths : public Cluster {
       EXPECT_EQ(watch.version, 2);
       EXPECT_TRUE(Must(StoreLone(connection, DecidedAlone(Add(tag, 1, "gem")))));
       EXPECT_THAT(Must(Follow(connection, {&watch})), ElementsAre());
-      Must(StoreBatch(connection, DecidedLocked(Add(tag, 1, "gem"))));
+      StoreAndKeep(DecidedLocked(Add(tag, 1, "gem")));
+      Must(StoreBatches(connection, DecidedCached({Add(tag, 1, "gem")})));
+      const std::string here = "request_id: '" + tag + "3'" + Add(tag, 1, "gem"), there = "realm: 'there'";
+      StoreAndKeep(DecidedLocked(here, there + Create(tag, 1)));
+      Must(StoreBatches(connection, DecidedCached({Add(tag, 1, "gem"), there + Add(tag, 1, "gem")})));
       Array keys = Array::OfText();
       keys.Add(tag);
       for (const Table& table : tables_) {
@@ -118,7 +139,8 @@ class FastPaths : public Cluster {
                             {"links", {{"inventory_id", Table::Type::kText}}},
                             {"offers", {{"from_order", Table::Type::kText}}}};
   std::deque<Writes> writes_;
-  std::deque<Batch> batches_;
+  std::deque<Batches> batches_;
+  RowCache cache_{1 << 20};
 };
 
 TEST_F(FastPaths, PlansMadeOnNewTablesStayGood) { GrowAndExpectTheSamePlans(); }
@@ -142,7 +164,7 @@ TEST_F(FastPaths, ABatchThatWaitedForALockRewritesTheRowWhereItIsNow) {
     Must(other.Script("UPDATE inventory.inventories SET closed = false"));
     waiter = std::async(std::launch::async, [&] {
       return connection.Transaction(
-          [&] { return StoreBatch(connection, DecidedLocked(Add("a", 1, "gem"))); });
+          [&] { return StoreBatches(connection, DecidedLocked(Add("a", 1, "gem"))); });
     });
     EXPECT_TRUE(Eventually([&] {
       return Sql(database,
@@ -158,12 +180,38 @@ TEST_F(FastPaths, ABatchThatWaitedForALockRewritesTheRowWhereItIsNow) {
 TEST_F(FastPaths, ABatchStoresNothingIfARowIsNotAtItsAddress) {
   Given(Create("a", 1) + Create("b", 1));
   const absl::Status status = connection.Transaction([&] {
-    const Batch& batch = DecidedLocked(Add("a", 1, "gem") + Add("b", 1, "gem"));
+    Batches& batch = DecidedLocked(Add("a", 1, "gem") + Add("b", 1, "gem"));
     Must(connection.Script("UPDATE inventory.inventories SET closed = false WHERE id = 'b'"));
-    return StoreBatch(connection, batch);
+    return StoreBatches(connection, batch);
   });
   EXPECT_EQ(Verdict(status), "INTERNAL DATABASE_FAULT");
   EXPECT_EQ(Bag() + Count("history"), "[-]2");
+}
+
+// A refusal and a reply that changes nothing rest on the cached row as much as a change does.
+TEST_F(FastPaths, NothingThatWasDecidedFromAStaleCachedRowIsStored) {
+  const std::vector<std::function<void(const std::string&)>> meanwhile = {
+      [&](const std::string& id) { Given(Add(id, 5, "gem")); },
+      [&](const std::string& id) {
+        Sql(database, "UPDATE inventory.inventories SET closed = true WHERE id = '" + id + "'");
+      },
+      [&](const std::string& id) { Must(one.Call(&Stub::EraseOwner, "owner_id: '" + id + "'")); }};
+  int count = 0;
+  for (const auto& change : meanwhile) {
+    for (int kind = 0; kind < 3; ++kind) {
+      const std::string id = absl::StrCat("bag", ++count);
+      const std::string requests[] = {"request_id: 'late'" + Add(id, 1, "gem"),
+                                      "request_id: 'late'" + Remove(id, 3, "gem"), Remove(id, 3, "gem")};
+      Must(connection.Transaction([&] {
+        StoreAndKeep(DecidedLocked(Create(id, 1, OwnedBy(id))));
+        return absl::OkStatus();
+      }));
+      change(id);
+      const auto store = [&] { return StoreBatches(connection, DecidedCached({requests[kind]})); };
+      EXPECT_EQ(Verdict(connection.Transaction(store)), "ABORTED DATABASE_CONTENTION") << id;
+    }
+  }
+  EXPECT_EQ(Count("outcomes"), "0");
 }
 
 TEST_F(FastPaths, ABatchRestoresItsRealmsRow) {
@@ -176,7 +224,8 @@ TEST_F(FastPaths, ABatchRestoresItsRealmsRow) {
 TEST_F(FastPaths, EachAnswerOfABatchShowsItsInventoriesAsItLeftThem) {
   Given(Create("a", 1) + Create("b", 1));
   Batch& batch = DecidedLocked(Add("a", 1, "gem"), Add("b", 5, "gem") + Add("a", 1, "gem"),
-                               Add("a", 1, "gem"), Remove("a", 9, "gem"));
+                               Add("a", 1, "gem"), Remove("a", 9, "gem"))
+                     .front();
   std::vector<std::string> shown;
   for (const auto& answer : TakeAnswers(batch)) {
     shown.push_back(Verdict(answer));
@@ -223,9 +272,9 @@ TEST_F(FastPaths, F_D14_ABatchThatChecksTheGuardItselfCommitsDurablyAndNoticesAM
   const auto commit_level_if_loaded = [&] {
     std::string level;
     Must(connection.TransactionCheckedByBody([&] {
-      Batch& batch = NewBatch({Add("a", 1, "gem")});
-      if (!Must(LoadBatch(connection, batch, /*check_guard=*/true))) return absl::OkStatus();
-      EXPECT_EQ(absl::StrCat(batch.now_micros),
+      Batches& batches = NewBatch({Add("a", 1, "gem")});
+      if (!Must(LoadBatches(connection, batches, /*check_guard=*/true))) return absl::OkStatus();
+      EXPECT_EQ(absl::StrCat(batches.front().now_micros),
                 Must(connection.Script("SELECT (extract(epoch FROM now()) * 1000000)::bigint"))[0].Text(0));
       level = Must(connection.Script("SHOW synchronous_commit"))[0].Text(0);
       return absl::OkStatus();
@@ -251,10 +300,10 @@ TEST_F(FastPaths, F_D2_ALoneWriteCommitsDurably) {
 TEST_F(FastPaths, F_D11_ACreationThatWasOvertakenByItsTwinAndAnErasureIsDecidedAgain) {
   const std::string creation = "request_id: 'r'" + Create("a", 1, "owner_id: 'ann'");
   const absl::Status status = connection.Transaction([&] {
-    const Batch& late = DecidedLocked(creation);
+    Batches& late = DecidedLocked(creation);
     Given(creation);
     Must(one.Call(&Stub::EraseOwner, "owner_id: 'ann'"));
-    return StoreBatch(connection, late);
+    return StoreBatches(connection, late);
   });
   EXPECT_EQ(Verdict(status), "ABORTED DATABASE_CONTENTION");
 }

@@ -1,0 +1,13 @@
+// The bounds of a BatchCall, which the client library keeps to.
+#pragma once
+
+#include <cstddef>
+
+namespace lairkeep::api {
+
+inline constexpr int kMaxCallsInBatch = 500;
+inline constexpr size_t kMaxBatchCallBytes = 1 << 20;
+// Of one call's request. It is too short to need the counting of RequestLimits.
+inline constexpr size_t kMaxBatchedRequestBytes = 16 << 10;
+
+}  // namespace lairkeep::api
