@@ -4,6 +4,7 @@
 #include "tests/inventory/support/operations.h"
 #include "tests/inventory/support/replica.h"
 #include "tests/support/any_call.h"
+#include "tests/support/batched.h"
 
 namespace lairkeep::combat {
 namespace {
@@ -71,6 +72,30 @@ TEST_F(AutomaticRetryTest, F_D1_AForwardedInputWithNoIdIsAppliedOnce) {
                                "encounter_id: 'f'" + Damage("boss", 100))),
       kUnknown);
   EXPECT_EQ(owner->Health("boss"), kDummyHealth - 100);
+}
+
+TEST_F(AutomaticRetryTest, F_D1_EachCallAndEntryOfABatchIsJudgedByItsOwnId) {
+  const auto combat = Start();
+  Must(combat->CreateEncounter(absl::StrCat(kAnnFights, kManual)));
+  const auto entry = [](const std::string& id) {
+    return "entries {encounter_id: 'f' request_id: '" + id + "' " + Damage("boss", 5) + "}";
+  };
+  const auto inputs = test::Parse<v1::BatchSubmitInputsRequest>(entry("") + entry("r"));
+  v1::BatchCallRequest batch;
+  test::AddCall(batch, inputs.entries(0));
+  test::AddCall(batch, inputs);
+  grpc::ClientContext context;
+  context.AddMetadata("x-envoy-attempt-count", "2");
+  const auto reader = combat->stub().BatchCall(&context, batch);
+  v1::BatchCallResponse all;
+  for (v1::BatchCallResponse message; reader->Read(&message);) all.MergeFrom(message);
+  Must(FromGrpc(reader->Finish()));
+  ASSERT_EQ(all.replies_size(), 2);
+  EXPECT_EQ(Verdict(test::StatusOf(all.replies(0))), kUnknown);
+  v1::BatchSubmitInputsResponse results;
+  ASSERT_TRUE(results.ParseFromString(all.replies(1).response()));
+  EXPECT_EQ(Verdict(test::StatusOf(results.results().at(0))), kUnknown);
+  EXPECT_EQ(combat->Health("boss"), kDummyHealth - 5);
 }
 
 TEST_F(AutomaticRetryTest, F_D1_EnvoysRetriesCountToo) {

@@ -87,7 +87,9 @@ TEST_F(RealmFeed, ARoundThatIsCutShortKeepsEachInventoryInOrder) {
       entry.set_at_micros(time);
       row.AddEntry(entry);
     }
-    Must(row.Store(connection, "default"));
+    OutboxColumns columns{RealmColumn(nullptr)};
+    columns.Add("default", row);
+    Must(columns.Store(connection));
   };
   commit({{1, 10}, {3, 30}}, 2 << 20);
   commit({{2, 20}}, 1);
