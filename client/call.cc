@@ -57,6 +57,7 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
   }
 
   void OnEnd(const absl::Status& status) {
+    link_.sender().NoteEnd();
     Failure failure = Failure::kInDoubt;
     if (status.ok()) {
       link_.NoteAnswer();

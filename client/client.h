@@ -41,7 +41,7 @@ class Client {
     return std::move(*reply);
   }
 
-  // Past the first few since the last Poll(), calls are gathered into batches. This sends the last batch now,
+  // While many are in progress, calls are gathered into batches. This sends the last batch now,
   // and not at the next Poll(): call it at the end of a frame.
   void Flush();
 

@@ -28,16 +28,16 @@ bool GoTogether(const Attempt& a, const Attempt& b) {
 
 bool Sender::TakePromptPlace() {
   if (link_.loop().polling()) return false;
-  if (std::exchange(last_poll_, link_.loop().polls()) != link_.loop().polls()) sent_promptly_ = 0;
-  if (sent_promptly_ == kPromptCalls) return false;
-  ++sent_promptly_;
-  return true;
+  const bool first = std::exchange(last_poll_, link_.loop().polls()) != link_.loop().polls();
+  return first || in_progress_ < kPromptCalls;
 }
 
 void Sender::Send(Attempt attempt) {
   const size_t bytes = attempt.request->ByteSizeLong();
-  if (bytes > api::kMaxBatchedRequestBytes || MayBeToken(attempt.credential) || TakePromptPlace())
-    return SendAlone(std::move(attempt));
+  const bool alone =
+      bytes > api::kMaxBatchedRequestBytes || MayBeToken(attempt.credential) || TakePromptPlace();
+  ++in_progress_;
+  if (alone) return SendAlone(std::move(attempt));
   if (!gathered_.empty() && !GoTogether(gathered_.front(), attempt)) Flush();
   gathered_.push_back(std::move(attempt));
   gathered_bytes_ += bytes;

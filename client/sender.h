@@ -18,17 +18,20 @@ class Sender {
   void Send(Attempt attempt);
   // Sends those that have been gathered.
   void Flush();
+  // Once for each attempt, as it ends.
+  void NoteEnd() { --in_progress_; }
 
  private:
-  // Whether it is one of the first since the loop last ran, which do not wait for it to run again.
+  // Whether it goes without waiting for the loop to run again.
   bool TakePromptPlace();
   void SendAlone(Attempt attempt);
 
   Link& link_;
   std::vector<Attempt> gathered_;
   size_t gathered_bytes_ = 0;
-  int64_t last_poll_ = 0;
-  int sent_promptly_ = 0;
+  int64_t last_poll_ = -1;
+
+  int in_progress_ = 0;
 };
 
 }  // namespace lairkeep::client

@@ -39,11 +39,14 @@ std::function<void()> HostedFight::Task(Work work) {
 }
 
 void HostedFight::Start() {
-  const auto visit = [self = shared_from_this()](int64_t beat) {
-    if (!self->retired()) self->Visit(beat);
-    return !self->retired();
+  const auto visit = [this](int64_t beat) {
+    if (!retired()) Visit(beat);
+    return !retired();
   };
-  scheduler_->Start({visit, [this] { beat_.reset(); }});
+  scheduler_->Start({.visit = visit,
+                     .on_new_beats = [this] { beat_.reset(); },
+                     .owner = shared_from_this(),
+                     .footprint = {MemoryOf(*this), MemoryOf(*ledger_), ledger_->fight().memory()}});
 }
 
 void HostedFight::Submit(Write write, CallOptions options, Done<stored::Answer> done) {
@@ -100,6 +103,7 @@ void HostedFight::Drop() {
 }
 
 void HostedFight::Visit(int64_t beat) {
+  watchers_.Prefetch();
   absl::Time now = Now();
   if (!watchers_.empty()) wanted_at_ = now;
   if (!beat_ || !lease_.Fresh(now)) beat_ = beat;

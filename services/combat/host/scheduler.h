@@ -1,12 +1,25 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <span>
 
 namespace lairkeep::combat::host {
 
+// The memory that every visit to a fight reads. Among thousands of fights a visit mostly waits for that,
+// unless it is asked for ahead.
+using Footprint = std::array<std::span<const std::byte>, 4>;
+
+template <typename Object>
+std::span<const std::byte> MemoryOf(const Object& object) {
+  return std::as_bytes(std::span(&object, 1));
+}
+
 // Runs one fight's work, a piece at a time, so that the fight needs no locks. The fight owns its scheduler,
-// so each function given here must keep the fight alive.
+// so each task, and the visitor's `owner`, must keep the fight alive.
 class Scheduler {
  public:
   struct Visitor {
@@ -14,6 +27,9 @@ class Scheduler {
     std::function<bool(int64_t beat)> visit;
     // From now on the beats are counted from another start.
     std::function<void()> on_new_beats;
+    std::shared_ptr<void> owner;
+    // Its last place is for the scheduler.
+    Footprint footprint;
   };
 
   virtual ~Scheduler() = default;

@@ -14,13 +14,22 @@ ThreadScheduler::ThreadScheduler(TickThreads& threads, std::string encounter_id,
       thread_(&threads.ForClock(manual)) {}
 
 void ThreadScheduler::Start(Visitor visitor) {
-  thread_.load()->Add([this, visitor = std::move(visitor)](int64_t beat) {
+  const std::shared_ptr<void> owner = std::move(visitor.owner);
+  owner_ = owner;
+  visitor_ = std::move(visitor);
+  visitor_.footprint.back() = MemoryOf(*this);
+  JoinThread();
+}
+
+void ThreadScheduler::JoinThread() {
+  const auto visit = [this](int64_t beat) {
     bool goes_on = false;
-    Metered([&] { goes_on = visitor.visit(beat); });
+    Metered([&] { goes_on = visitor_.visit(beat); });
     if (!goes_on || cost_.costly() == on_costly_thread_) return goes_on;
-    ChangeThread(visitor);
+    ChangeThread();
     return false;
-  });
+  };
+  thread_.load()->Add({visit, owner_.lock(), visitor_.footprint});
 }
 
 void ThreadScheduler::PostBy(void (TickThread::*post)(std::function<void()>), std::function<void()> task) {
@@ -37,15 +46,15 @@ void ThreadScheduler::Metered(absl::FunctionRef<void()> work) {
   cost_.Add(thread_.load()->Worked(began, now), now);
 }
 
-void ThreadScheduler::ChangeThread(const Visitor& visitor) {
+void ThreadScheduler::ChangeThread() {
   on_costly_thread_ = cost_.costly();
   // For a manual fight, that is any long step.
   if (on_costly_thread_ && !manual_ && MayLogAnother(LogLevel::kWarning))
     LogWarning(absl::StrCat("encounter ", Quoted(encounter_id_),
                             " takes so much time that it moves to another thread"));
-  visitor.on_new_beats();
+  visitor_.on_new_beats();
   thread_ = on_costly_thread_ ? &threads_.ForCostlyFight() : &threads_.ForClock(manual_);
-  Start(visitor);
+  JoinThread();
 }
 
 }  // namespace lairkeep::combat::host

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <string>
 
+#include <memory>
 #include "absl/functional/function_ref.h"
 #include "combat/host/cost_meter.h"
 #include "combat/host/scheduler.h"
@@ -23,12 +24,15 @@ class ThreadScheduler final : public Scheduler {
  private:
   void PostBy(void (TickThread::*post)(std::function<void()>), std::function<void()> task);
   void Metered(absl::FunctionRef<void()> work);
-  void ChangeThread(const Visitor& visitor);
+  void JoinThread();
+  void ChangeThread();
 
   TickThreads& threads_;
   const std::string encounter_id_;
   const bool manual_;
   std::atomic<TickThread*> thread_;  // Only that thread changes it, and then leaves the fight alone.
+  Visitor visitor_;                  // Without its owner, which owns this.
+  std::weak_ptr<void> owner_;
   CostMeter cost_;
   bool on_costly_thread_ = false;
 };

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <utility>
 
+#include "combat/sim/prefetch.h"
 #include "common/base/burst.h"
 #include "common/base/clock.h"
 
@@ -88,6 +89,17 @@ absl::Duration TickThread::Worked(absl::Time began, absl::Time now) {
   return std::min(now - began, processor_time_ - before);
 }
 
+void TickThread::VisitGroup(std::vector<Visitor>& group, int64_t beat) {
+  const Burst burst;
+  size_t next = 0;
+  visitors_ -= std::erase_if(group, [&](const Visitor& visitor) {
+    if (++next < group.size()) {
+      for (const std::span<const std::byte> memory : group[next].footprint) sim::PrefetchAll(memory);
+    }
+    return !visitor.visit(beat);
+  });
+}
+
 void TickThread::VisitGroups(absl::Time start, int64_t turn, int64_t due) {
   processor_time_ = ProcessorTimeOfThread();
   // Each group is visited at most once here, however many turns it has missed.
@@ -95,8 +107,7 @@ void TickThread::VisitGroups(absl::Time start, int64_t turn, int64_t due) {
   for (turn += missed; turn <= due; ++turn) {
     std::vector<Visitor>& group = groups_[turn % kGroups];
     if (group.empty()) continue;
-    const Burst burst;
-    visitors_ -= std::erase_if(group, [&](const Visitor& visit) { return !visit(turn / kGroups); });
+    VisitGroup(group, turn / kGroups);
     const absl::Time now = SteadyNow();
     const absl::Duration late = now - (start + (turn - missed) * kTurnLength);
     if (options_.lateness != nullptr) options_.lateness->Observe(absl::ToDoubleSeconds(late));

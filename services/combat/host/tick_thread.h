@@ -8,7 +8,9 @@
 #include <thread>
 #include <vector>
 
+#include <memory>
 #include "absl/time/time.h"
+#include "combat/host/scheduler.h"
 #include "combat/sim/limits.h"
 #include "common/base/mutex.h"
 #include "common/telemetry/metrics.h"
@@ -20,7 +22,11 @@ namespace lairkeep::combat::host {
 class TickThread {
  public:
   // `beat` counts ticks of real time, and skips when the thread falls behind. False ends the visits.
-  using Visitor = std::function<bool(int64_t beat)>;
+  struct Visitor {
+    std::function<bool(int64_t beat)> visit;
+    std::shared_ptr<void> owner;
+    Footprint footprint;
+  };
 
   struct Options {
     metrics::Histogram* lateness = nullptr;
@@ -54,6 +60,7 @@ class TickThread {
   void Run();
   // Visits the groups of the turns from `turn` to `due`.
   void VisitGroups(absl::Time start, int64_t turn, int64_t due);
+  void VisitGroup(std::vector<Visitor>& group, int64_t beat);
   void RunTasks(absl::Time until);
   // Waits for tasks or for `until`. False once stopped.
   bool Await(absl::Time until);

@@ -22,15 +22,21 @@ absl::StatusOr<stored::EventList> ReadOldEvents(postgres::Connection& connection
   return list;
 }
 
+void Watchers::Prefetch() const {
+  for (const Watcher& watcher : watchers_) __builtin_prefetch(watcher.sink.get());
+}
+
 bool Watchers::Attended() const {
   return std::ranges::any_of(watchers_, [&](const Watcher& watcher) {
-    return ledger_.IsRunBy(watcher.sink->player_id(), watcher.fence) && watcher.sink->answers_pings();
+    return ledger_.IsRunBy(watcher.player_id, watcher.fence) && watcher.sink->answers_pings();
   });
 }
 
 void Watchers::Add(const v1::WatchEncounterRequest& request, std::shared_ptr<WatchSink> sink,
                    absl::Time now) {
+  std::string player_id = sink->player_id();
   Watcher watcher{.sink = std::move(sink),
+                  .player_id = std::move(player_id),
                   .fence = FenceOfReader(request),
                   .sequence = request.after_sequence(),
                   .pose_rate = request.pose_rate(),
@@ -63,8 +69,8 @@ void Watchers::Serve(int64_t beat, absl::Time now) {
 
 bool Watchers::Serve(Watcher& watcher, int64_t beat, absl::Time now) {
   if (watcher.sink->gone()) return false;
-  const absl::Status status = ledger_.ShownTo(watcher.sink->player_id()) ? SendEvents(watcher, now)
-                                                                         : EncounterNotFound(ledger_.key());
+  const absl::Status status =
+      ledger_.ShownTo(watcher.player_id) ? SendEvents(watcher, now) : EncounterNotFound(ledger_.key());
   if (!status.ok()) {
     Close(watcher, status);
     return false;
@@ -81,16 +87,25 @@ bool Watchers::Serve(Watcher& watcher, int64_t beat, absl::Time now) {
   const bool poses_due =
       watcher.pose_rate > 0 && period != watcher.pose_period && ledger_.changes() != watcher.pose_changes;
   if ((!poses_due && now < watcher.sent_at + heartbeat_) || !watcher.sink->HasRoom()) return true;
-  v1::WatchEncounterResponse message =
-      Message(watcher, poses_due ? v1::WATCH_KIND_POSES : v1::WATCH_KIND_HEARTBEAT);
   if (poses_due) {
-    ledger_.Describe(watcher.detail, *message.mutable_encounter());
+    SendPoses(watcher);
     watcher.pose_period = period;
     watcher.pose_changes = ledger_.changes();
+  } else {
+    watcher.sink->Send(Message(watcher, v1::WATCH_KIND_HEARTBEAT));
   }
-  watcher.sink->Send(std::move(message));
   watcher.sent_at = now;
   return true;
+}
+
+void Watchers::SendPoses(Watcher& watcher) const {
+  // Making and freeing its actors would cost more than all else.
+  thread_local v1::WatchEncounterResponse message;
+  message.set_kind(v1::WATCH_KIND_POSES);
+  message.set_epoch(ledger_.epoch());
+  message.set_sequence(watcher.sequence);
+  ledger_.Describe(watcher.detail, *message.mutable_encounter());
+  watcher.sink->SendPoses(message);
 }
 
 absl::Status Watchers::SendEvents(Watcher& watcher, absl::Time now) {

@@ -2,8 +2,9 @@
 
 #include <atomic>
 #include <memory>
-#include <vector>
+#include <string>
 
+#include "absl/container/inlined_vector.h"
 #include "combat/host/ledger.h"
 #include "common/postgres/workers.h"
 #include "lairkeep/combat/v1/combat_service.pb.h"
@@ -21,6 +22,8 @@ class WatchSink {
   virtual bool answers_pings() const = 0;
   virtual bool HasRoom() = 0;
   virtual void Send(v1::WatchEncounterResponse message) = 0;
+  // The same, but it keeps nothing of the message, which it may change.
+  virtual void SendPoses(v1::WatchEncounterResponse& message) = 0;
   virtual void Close(v1::WatchEncounterResponse last, const absl::Status& status) = 0;
 };
 
@@ -32,6 +35,8 @@ class Watchers {
       : ledger_(ledger), workers_(workers), heartbeat_(heartbeat) {}
 
   bool empty() const { return watchers_.empty(); }
+  // Asks for the memory that serving them will read.
+  void Prefetch() const;
   // Whether someone who runs the fight watches it, and answers pings.
   bool Attended() const;
 
@@ -50,6 +55,7 @@ class Watchers {
 
   struct Watcher {
     std::shared_ptr<WatchSink> sink;
+    std::string player_id;
     int64_t fence = 0;
     int64_t sequence = 0;
     int32_t pose_rate = 0;
@@ -62,6 +68,7 @@ class Watchers {
 
   // False once the watcher is closed.
   bool Serve(Watcher& watcher, int64_t beat, absl::Time now);
+  void SendPoses(Watcher& watcher) const;
   absl::Status SendEvents(Watcher& watcher, absl::Time now);
   // No events while the database has yet to answer.
   absl::StatusOr<stored::EventList> NextEvents(Watcher& watcher);
@@ -71,7 +78,7 @@ class Watchers {
   const Ledger& ledger_;
   postgres::Workers& workers_;
   const absl::Duration heartbeat_;
-  std::vector<Watcher> watchers_;
+  absl::InlinedVector<Watcher, 1> watchers_;
 };
 
 // Saved events that the log of `epoch` no longer holds: at least one, or an error.

@@ -1,5 +1,6 @@
 #include "combat/rpc/watches.h"
 
+#include <google/protobuf/unknown_field_set.h>
 #include "combat/host/errors.h"
 #include "combat/rpc/player_view.h"
 #include "combat/rpc/relay.h"
@@ -9,6 +10,21 @@
 #include "common/process/quiet_peers.h"
 
 namespace lairkeep::combat::rpc {
+
+namespace {
+
+// It encodes just as `poses` would, and holds one block of memory in place of dozens.
+v1::WatchEncounterResponse WithViewEncoded(const v1::WatchEncounterResponse& poses) {
+  v1::WatchEncounterResponse message;
+  message.set_kind(poses.kind());
+  FollowSequence(poses, message);
+  poses.encounter().SerializeToString(
+      v1::WatchEncounterResponse::GetReflection()->MutableUnknownFields(&message)->AddLengthDelimited(
+          v1::WatchEncounterResponse::kEncounterFieldNumber));
+  return message;
+}
+
+}  // namespace
 
 class Watches::Watch final : public RoutedCall,
                              public host::WatchSink,
@@ -90,11 +106,12 @@ class Watches::Watch final : public RoutedCall,
   bool answers_pings() const override { return !quiet_ && !gone_; }
   bool HasRoom() override { return outlet_->HasRoom(); }
   void Send(v1::WatchEncounterResponse message) override {
-    started_ = true;
-    request_.set_epoch(message.epoch());
-    request_.set_after_sequence(message.sequence());
-    HideFrom(player_id(), message);
+    Prepare(message);
     outlet_->Send(std::move(message));
+  }
+  void SendPoses(v1::WatchEncounterResponse& message) override {
+    Prepare(message);
+    outlet_->Send(writes_protobuf_ ? WithViewEncoded(message) : message);
   }
   void Close(v1::WatchEncounterResponse last, const absl::Status& status) override {
     HideFrom(player_id(), last);
@@ -102,6 +119,13 @@ class Watches::Watch final : public RoutedCall,
   }
 
  private:
+  void Prepare(v1::WatchEncounterResponse& message) {
+    started_ = true;
+    request_.set_epoch(message.epoch());
+    request_.set_after_sequence(message.sequence());
+    HideFrom(player_id(), message);
+  }
+
   // The owner knows only the credential that the relay began with.
   bool TakeRenewedCredential() {
     std::string renewed = outlet_->authorization();
@@ -126,15 +150,17 @@ class Watches::Watch final : public RoutedCall,
     watches_.router_.Conclude(shared_from_this(), status.ok() ? host::EncounterMoved() : status);
   }
 
+  // First, beside the pointer by which a fight's every visit reads them.
+  std::atomic<bool> quiet_ = false;
+  std::atomic<bool> gone_ = false;
   const host::Quota::Share share_;
   Watches& watches_;
   const std::shared_ptr<Outlet> outlet_;
   const std::string peer_;
+  const bool writes_protobuf_ = outlet_->call().transport->writes_protobuf();
   v1::WatchEncounterRequest request_;  // With the cursor. One attempt at a time uses it.
-  std::atomic<bool> quiet_ = false;
   std::atomic<bool> parking_ = false;  // The relay was cancelled because the watcher is quiet.
   std::atomic<bool> parked_ = false;   // It has then ended.
-  std::atomic<bool> gone_ = false;
   std::atomic<bool> started_ = false;
   Mutex mutex_;
   std::weak_ptr<Relay> relay_ ABSL_GUARDED_BY(mutex_);

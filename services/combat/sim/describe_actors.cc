@@ -9,6 +9,7 @@
 #include "combat/sim/describe.h"
 #include "combat/sim/motion.h"
 #include "combat/sim/portable_math.h"
+#include "combat/sim/prefetch.h"
 #include "combat/sim/stride.h"
 #include "combat/sim/sweep.h"
 
@@ -177,6 +178,7 @@ void DescribePlayer(const State& state, const Player& player, Detail detail, v1:
 
 void DescribeActors(const State& state, Detail detail,
                     google::protobuf::RepeatedPtrField<v1::Actor>& actors) {
+  PrefetchAll(state.identities, state.characters);
   for (const Ai& ai : state.ais) DescribeAi(state, ai, detail, *actors.Add());
   for (const Player& player : state.players) {
     if (player.present) DescribePlayer(state, player, detail, *actors.Add());

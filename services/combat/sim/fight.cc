@@ -115,6 +115,7 @@ const std::string& Fight::party_owner_id() const { return state_->party_owner_id
 int32_t Fight::rules_version() const { return state_->rules.version; }
 int64_t Fight::tick() const { return state_->tick; }
 int64_t Fight::sequence() const { return state_->sequence; }
+std::span<const std::byte> Fight::memory() const { return std::as_bytes(std::span(state_.get(), 1)); }
 v1::EncounterStatus Fight::status() const { return state_->status; }
 bool Fight::over() const { return state_->over(); }
 v1::Clock Fight::clock() const { return state_->clock; }

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <cstddef>
+#include <span>
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "combat/sim/events.h"
@@ -115,6 +117,9 @@ class Fight {
 
   // The status and this moment; after a victory, also the loot.
   v1::Result Result() const;
+
+  // Where its state is, but for its lists. That changes only if the fight is assigned to.
+  std::span<const std::byte> memory() const;
 
  private:
   explicit Fight(std::unique_ptr<State> state);

@@ -64,6 +64,9 @@ class Transport {
   // Also after End().
   virtual std::optional<absl::Duration> Silence() const { return std::nullopt; }
 
+  // Whether a stream's messages go out in Protobuf's encoding, so that a field may be given already encoded.
+  virtual bool writes_protobuf() const { return false; }
+
   // Inside Dispatcher::Dispatch(), just before the handler runs.
   virtual void OnAdmitted(const ServerCall& /*call*/) {}
   // At most once, inside Dispatcher::Dispatch(), before Write() or End(). A stream always has an observer.

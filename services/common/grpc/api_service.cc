@@ -74,6 +74,7 @@ class StreamingGrpcCall final : public GrpcCall, private grpc::ServerWriteReacto
   grpc::ServerWriteReactor<Message>* reactor() { return this; }
 
   void Observe(CallObserver& observer) override { observer_ = &observer; }
+  bool writes_protobuf() const override { return true; }
   void Write(const Message& message) override { StartWrite(&message); }
   void End(const absl::Status& status, const Message* /*response*/) override { Finish(ToGrpc(status)); }
 

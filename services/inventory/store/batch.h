@@ -25,7 +25,7 @@ struct InventoryRow {
   int64_t erased_version = 0;
   // Its ctid, which holds while it is locked. Empty if it is not.
   std::string address;
-  // The stored `state`; after StoreBatches(), the new one.
+  // The stored `state`; once the batch is stored, the new one.
   std::string state;
   // It is from the RowCache, and so neither locked nor known to be current.
   bool cached = false;

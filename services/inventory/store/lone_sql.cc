@@ -59,13 +59,13 @@ absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch) {
          (!write.player || write.player->id == loaded.inventory.owner_id());
 }
 
-absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch) {
+absl::StatusOr<bool> StoreLone(Connection& connection, Batch& batch) {
   if (!batch.rows.empty()) return false;
   // An outcome without a change is stored under the inventory's lock, so that an erasure cannot miss it.
   if (batch.history.empty()) return batch.new_outcome_keys.empty();
   const HistoryRow& change = batch.history[0];
-  const InventoryRow& row = batch.inventories.at(change.inventory_id);
-  const std::string state = row.inventory.SerializeAsString();
+  InventoryRow& row = batch.inventories.at(change.inventory_id);
+  const std::string& state = row.state = row.inventory.SerializeAsString();
   const std::string& key = batch.writes[0]->outcome_key;
   const OutcomeRow none;
   const OutcomeRow& outcome = key.empty() ? none : batch.outcomes.at(key);

@@ -13,6 +13,6 @@ namespace lairkeep::inventory {
 absl::StatusOr<bool> LoadLone(Connection& connection, Batch& batch);
 
 // Commits by itself: call it outside a transaction. DatabaseContention as for StoreBatches.
-absl::StatusOr<bool> StoreLone(Connection& connection, const Batch& batch);
+absl::StatusOr<bool> StoreLone(Connection& connection, Batch& batch);
 
 }  // namespace lairkeep::inventory

@@ -191,8 +191,9 @@ absl::StatusOr<bool> Writer::CommitGroup(Connection& connection, Writes& writes,
   return true;
 }
 
-absl::StatusOr<bool> Writer::CommitLone(Connection& connection, const Writes& writes) {
-  Batch batch(writes);
+absl::StatusOr<bool> Writer::CommitLone(Connection& connection, Writes& writes) {
+  Batches batches = BatchesOf(writes);
+  Batch& batch = batches.front();
   LK_ASSIGN_OR_RETURN(const bool found, LoadLone(connection, batch));
   const std::shared_ptr<const Catalog> catalog = catalog_.Find(batch.catalog_edition);
   if (!found || catalog == nullptr) return false;
@@ -200,8 +201,10 @@ absl::StatusOr<bool> Writer::CommitLone(Connection& connection, const Writes& wr
   if (!batch.rows.empty()) return false;
   LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
   LK_ASSIGN_OR_RETURN(const bool stored, StoreLone(connection, batch));
-  if (stored) Conclude(batch);
-  return stored;
+  if (!stored) return false;
+  cache_.Keep(batches);
+  Conclude(batch);
+  return true;
 }
 
 void Writer::Conclude(Batch& batch) {

@@ -65,7 +65,7 @@ class Writer {
   // when the cache is behind, or the guard needs its full check.
   absl::StatusOr<bool> CommitGroup(Connection& connection, Writes& writes,
                                    std::shared_ptr<const Catalog> catalog);
-  absl::StatusOr<bool> CommitLone(Connection& connection, const Writes& writes);
+  absl::StatusOr<bool> CommitLone(Connection& connection, Writes& writes);
   void Conclude(Batch& batch);
   void RetryBlocked(Connection& connection, Writes writes);
   // Takes the writes that need a locked inventory out of `writes`.

@@ -79,10 +79,10 @@ TEST(TickThreads, F_S15_ByDefaultAThreadThatCannotKeepUpIsNoticedAndRecovers) {
   std::atomic<bool> slow = true;
   host::TickThreads threads({.tick_threads = 1});
   for (int fight = 0; fight < 8; ++fight) {
-    threads.ForClock(/*manual=*/false).Add([&](int64_t /*beat*/) {
+    threads.ForClock(/*manual=*/false).Add({[&](int64_t /*beat*/) {
       if (slow) absl::SleepFor(absl::Milliseconds(10));
       return true;
-    });
+    }});
   }
   EXPECT_TRUE(Eventually([&] { return !threads.CheckKeepingUp(/*manual=*/false).ok(); }));
   slow = false;

@@ -183,6 +183,8 @@ absl::Status StatusOfCall(const std::shared_ptr<grpc::Channel>& channel, const s
   LK_ASSIGN_OR_RETURN(const auto reply, test::CallByName(channel, method, request.ShortDebugString()));
   if (const auto* batch = dynamic_cast<const inventory::v1::BatchTransactResponse*>(reply.get()))
     return test::StatusOf(batch->results(0));
+  if (const auto* batch = dynamic_cast<const inventory::v1::ImportOwnersResponse*>(reply.get()))
+    return test::StatusOf(batch->results(0));
   if (const auto* batch = dynamic_cast<const v1::BatchSubmitInputsResponse*>(reply.get()))
     return test::StatusOf(batch->results(0));
   if (const auto* batch = dynamic_cast<const inventory::v1::BatchCallResponse*>(reply.get()))

@@ -66,8 +66,8 @@ TEST_F(BatchCalls, ABadCallSpoilsNoOther) {
   Transact("reason: '" + std::string(api::kMaxBatchedRequestBytes, 'x') + "'" + Add("a", 1, "gold"));
   Transact(Add("a", 5, "gold"));
   const std::string invalid = "INVALID_ARGUMENT INVALID_FIELD";
-  EXPECT_THAT(Verdicts(one), ElementsAre(invalid, invalid, invalid, "INVALID_ARGUMENT MALFORMED_REQUEST",
-                                         "INVALID_ARGUMENT LIMIT_EXCEEDED", "OK"));
+  EXPECT_THAT(Verdicts(one),
+              ElementsAre(invalid, invalid, invalid, invalid, "INVALID_ARGUMENT LIMIT_EXCEEDED", "OK"));
   EXPECT_EQ(Bag(), "[105 gold, -, -]");
 }
 

@@ -238,7 +238,7 @@ TEST_F(FastPaths, EachAnswerOfABatchShowsItsInventoriesAsItLeftThem) {
 
 TEST_F(FastPaths, ALoneWriteStoresNothingOnceItsInventoryHasChanged) {
   Given(Create("a", 1));
-  const Batch& stale = DecidedAlone("request_id: 'r'" + Add("a", 1, "gem"));
+  Batch& stale = DecidedAlone("request_id: 'r'" + Add("a", 1, "gem"));
   Given(Add("a", 5, "gem"));
   EXPECT_FALSE(Must(StoreLone(connection, stale)));
   EXPECT_EQ(Bag() + Count("history") + Count("outcomes"), "[5 gem]20");
@@ -246,7 +246,7 @@ TEST_F(FastPaths, ALoneWriteStoresNothingOnceItsInventoryHasChanged) {
 
 TEST_F(FastPaths, ALoneWriteDoesNotReachAnErasedInventoryOrItsSuccessor) {
   Given(Create("a", 1, "owner_id: 'ann'"));
-  const Batch& stale = DecidedAlone(Add("a", 1, "gem"));
+  Batch& stale = DecidedAlone(Add("a", 1, "gem"));
   Sql(database, "UPDATE inventory.inventories SET closed = true");
   EXPECT_FALSE(Must(StoreLone(connection, stale)));
   Must(one.Call(&Stub::EraseOwner, "owner_id: 'ann'"));
@@ -257,7 +257,7 @@ TEST_F(FastPaths, ALoneWriteDoesNotReachAnErasedInventoryOrItsSuccessor) {
 
 TEST_F(FastPaths, F_D14_ALoneWriteThatWasDecidedBeforeAMigrationOrARestoreStoresNothing) {
   Given(Create("a", 1));
-  const Batch& stale = DecidedAlone(Add("a", 1, "gem"));
+  Batch& stale = DecidedAlone(Add("a", 1, "gem"));
   Sql(database, "INSERT INTO inventory.migrations VALUES (999)");
   EXPECT_FALSE(Must(StoreLone(connection, stale)));
   Sql(database, "DELETE FROM inventory.migrations WHERE version = 999");
@@ -310,7 +310,7 @@ TEST_F(FastPaths, F_D11_ACreationThatWasOvertakenByItsTwinAndAnErasureIsDecidedA
 
 TEST_F(FastPaths, ALoneWriteLosesToAnotherUseOfItsRequestId) {
   Given(Create("a", 1) + Create("b", 1));
-  const Batch& second = DecidedAlone("request_id: 'r'" + Add("a", 1, "gem"));
+  Batch& second = DecidedAlone("request_id: 'r'" + Add("a", 1, "gem"));
   Given("request_id: 'r'" + Add("b", 1, "gem"));
   EXPECT_EQ(Verdict(StoreLone(connection, second)), "ABORTED DATABASE_CONTENTION");
   EXPECT_EQ(Bag(), "[-]");
