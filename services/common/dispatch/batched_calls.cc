@@ -69,7 +69,8 @@ void BatchedCalls::Serve(Dispatcher::Route& route, std::unique_ptr<Message> requ
                  .caller = batch_.caller,
                  .started = batch_.started,
                  .deadline = batch_.deadline,
-                 .always_log = batch_.always_log});
+                 .always_log = batch_.always_log,
+                 .in_batch = true});
   route.serve(call, Gate::AdmitBatched(parsed, *call));
 }
 

@@ -50,6 +50,7 @@ struct ServerCall {
   absl::Time started;
   absl::Time deadline = absl::InfiniteFuture();
   bool always_log = false;
+  bool in_batch = false;  // It has no call of its own in the transport.
 };
 
 using CallPtr = std::shared_ptr<const ServerCall>;

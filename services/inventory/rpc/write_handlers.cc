@@ -66,6 +66,7 @@ absl::Status Handlers::Submit(const CallPtr& call, const Request& request, Respo
   LK_ASSIGN_OR_RETURN(std::unique_ptr<Write> write, ToWrite(request));
   Address(*call, *write);
   LK_RETURN_IF_ERROR(CheckFitFor(call->caller, *write));
+  write->whole_call = !call->in_batch;
   if constexpr (std::is_same_v<Request, v1::TransactRequest>)
     LK_RETURN_IF_ERROR(CheckFitFor(call->caller, request));
   write->done = [call, &response](absl::StatusOr<Answer> result) {

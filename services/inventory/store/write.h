@@ -54,7 +54,7 @@ struct Write {
   absl::Time first_sent = absl::InfiniteFuture();
   std::unique_ptr<Command> command;
   bool omit_inventories = false;
-  // False for one of a BatchTransact.
+  // False for one of a batch.
   bool whole_call = true;
   // On SteadyNow()'s clock. A write still queued then is dropped.
   absl::Time deadline = absl::InfiniteFuture();
