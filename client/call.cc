@@ -26,6 +26,18 @@ absl::Status ErrorInBatch(const google::protobuf::Message& response, bool (*matc
                      ErrorIn<combat::v1::BatchSubmitInputsResponse>(response, matches)});
 }
 
+template <typename Batch>
+bool HasSuccess(const google::protobuf::Message& response) {
+  const auto* batch = dynamic_cast<const Batch*>(&response);
+  return batch != nullptr &&
+         std::ranges::any_of(batch->results(), [](const auto& result) { return result.code() == 0; });
+}
+
+bool AnyEntrySucceeded(const google::protobuf::Message& response) {
+  return HasSuccess<inventory::v1::BatchTransactResponse>(response) ||
+         HasSuccess<combat::v1::BatchSubmitInputsResponse>(response);
+}
+
 class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
  public:
   RetriedCall(Link& link, Exchange exchange)
@@ -66,6 +78,8 @@ class RetriedCall : public std::enable_shared_from_this<RetriedCall> {
       // again.
       last_error_ = ErrorInBatch(exchange_.response, IsTransient);
       if (last_error_.ok()) return Finish(last_error_);
+      // If the call gives up, its error must not say that nothing was applied.
+      if (AnyEntrySucceeded(exchange_.response)) NoteDoubt();
     } else {
       last_error_ = status;
       failure = link_.Judge(last_error_, credential_);

@@ -40,6 +40,11 @@ absl::Status ShuttingDown() {
   return Error(Code::kUnavailable, "SHUTTING_DOWN", "this replica is stopping; call again to reach another");
 }
 
+absl::Status ReplyDropped() {
+  return Error(Code::kUnavailable, "REPLY_DROPPED",
+               "the call was made, but too many of its batch's replies were unread; send it again");
+}
+
 absl::Status DatabaseUnavailable(absl::string_view cause) {
   return Error(Code::kUnavailable, "DATABASE_UNAVAILABLE", cause);
 }

@@ -19,6 +19,8 @@ absl::Status RequestIdReused(absl::string_view request_id);
 absl::Status Overloaded(absl::string_view what, uint64_t limit);
 absl::Status DeadlinePassed();
 absl::Status ShuttingDown();
+// For a call in a batch, which was made all the same.
+absl::Status ReplyDropped();
 
 // The database could not be reached or went away. A write may or may not have committed.
 absl::Status DatabaseUnavailable(absl::string_view cause);

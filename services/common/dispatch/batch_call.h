@@ -22,9 +22,13 @@ void ServeBatchCall(Dispatcher& dispatcher, const std::shared_ptr<Stream<Respons
   const auto encoded = std::move(*request.mutable_calls());
   BatchedCalls calls(dispatcher, stream->call());
   for (int index = 0; index < count; ++index) {
-    const auto done = [replies, index](const absl::Status& status,
-                                       const google::protobuf::Message* response) {
+    const auto done = [stream, replies, index](absl::Status status,
+                                               const google::protobuf::Message* response) {
       std::string bytes = response == nullptr ? std::string(status.message()) : response->SerializeAsString();
+      if (bytes.size() > api::kShortReplyBytes && stream->queued_bytes() > api::kMaxUnsentReplyBytes) {
+        status = ReplyDropped();
+        std::string(status.message()).swap(bytes);
+      }
       replies->Add(bytes.size(), /*last=*/true, [&](Response& message) {
         auto& reply = *message.add_replies();
         reply.set_index(index);

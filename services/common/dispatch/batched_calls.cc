@@ -13,8 +13,11 @@ using google::protobuf::Message;
 
 class BatchedTransport final : public Transport {
  public:
-  BatchedTransport(const Transport& batch, std::shared_ptr<const std::string> peer, BatchedCalls::Done done)
-      : batch_(batch), peer_(std::move(peer)), done_(std::move(done)) {}
+  BatchedTransport(Gate& gate, const Transport& batch, std::shared_ptr<const std::string> peer,
+                   BatchedCalls::Done done)
+      : gate_(gate), batch_(batch), peer_(std::move(peer)), done_(std::move(done)) {
+    gate_.AddBatchedCall();
+  }
 
   absl::string_view Header(const char* name) const override { return batch_.Header(name); }
   absl::Time Deadline() const override { return batch_.Deadline(); }
@@ -22,9 +25,13 @@ class BatchedTransport final : public Transport {
   // Only streams and players' calls use these two.
   void Observe(CallObserver& /*observer*/) override {}
   void Write(const Message& /*message*/) override {}
-  void End(const absl::Status& status, const Message* response) override { done_(status, response); }
+  void End(const absl::Status& status, const Message* response) override {
+    done_(status, response);
+    gate_.RemoveBatchedCall();
+  }
 
  private:
+  Gate& gate_;
   const Transport& batch_;
   const std::shared_ptr<const std::string> peer_;
   const BatchedCalls::Done done_;
@@ -62,15 +69,16 @@ void BatchedCalls::Serve(Dispatcher::Route& route, std::unique_ptr<Message> requ
                          const absl::Status& parsed, Done done) {
   const std::string& realm = batch_.method->RealmOf(*batch_.request);
   if (!realm.empty() && route.method.RealmOf(*request).empty()) route.method.SetRealm(*request, realm);
-  const auto call = std::make_shared<ServerCall>(
-      ServerCall{.transport = std::make_unique<BatchedTransport>(*batch_.transport, peer_, std::move(done)),
-                 .method = &route.method,
-                 .request = std::move(request),
-                 .caller = batch_.caller,
-                 .started = batch_.started,
-                 .deadline = batch_.deadline,
-                 .always_log = batch_.always_log,
-                 .in_batch = true});
+  const auto call = std::make_shared<ServerCall>(ServerCall{
+      .transport =
+          std::make_unique<BatchedTransport>(dispatcher_.gate(), *batch_.transport, peer_, std::move(done)),
+      .method = &route.method,
+      .request = std::move(request),
+      .caller = batch_.caller,
+      .started = batch_.started,
+      .deadline = batch_.deadline,
+      .always_log = batch_.always_log,
+      .in_batch = true});
   route.serve(call, Gate::AdmitBatched(parsed, *call));
 }
 

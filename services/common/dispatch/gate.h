@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include <atomic>
 #include "absl/container/flat_hash_map.h"
 #include "common/auth/key_store.h"
 #include "common/auth/rate_limiter.h"
@@ -47,6 +48,11 @@ class Gate {
   absl::Status AddPlayerCall(const auth::Caller& player);
   void RemovePlayerCall(const auth::Caller& player);
 
+  // A call in a batch may go on after the batch has ended, so no transport waits for it.
+  void AddBatchedCall() { ++batched_calls_; }
+  void RemoveBatchedCall() { --batched_calls_; }
+  bool has_batched_calls() const { return batched_calls_ > 0; }
+
   // Has `end` called, on any thread, if the admitted stream's credential lapses before RemoveStream().
   absl::Status AddStream(const ServerCall& call, std::function<void(const absl::Status&)> end);
   // Harmless for one that was never added.
@@ -79,6 +85,7 @@ class Gate {
 
   auth::KeyStore keys_;
   uint64_t keys_edition_;  // For Refresh().
+  std::atomic<int64_t> batched_calls_ = 0;
 
   Mutex mutex_;
   absl::flat_hash_map<const Transport*, OpenStream> streams_ ABSL_GUARDED_BY(mutex_);

@@ -86,6 +86,11 @@ class Stream final : public CallObserver {
     Advance();
   }
 
+  size_t queued_bytes() {
+    MutexLock lock(mutex_);
+    return queued_bytes_;
+  }
+
   bool HasRoom() {
     MutexLock lock(mutex_);
     if (queued_bytes_ >= kStreamRoomBytes) room_wanted_ = true;

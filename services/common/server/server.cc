@@ -186,6 +186,7 @@ Server::~Server() {
     server_->Shutdown(absl::ToChronoTime(absl::Now() + kFinishTimeout));
     server_->Wait();
     closing_http.join();
+    while (gate_->has_batched_calls()) absl::SleepFor(absl::Milliseconds(1));
   }
   // Without a deadline it would wait for whoever watches its health.
   if (probe_server_ != nullptr) probe_server_->Shutdown(absl::ToChronoTime(absl::Now()));

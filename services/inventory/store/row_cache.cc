@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "absl/container/flat_hash_set.h"
+#include <vector>
 
 namespace lairkeep::inventory {
 namespace {
@@ -18,48 +17,46 @@ void SetCacheKey(const Batch& batch, absl::string_view id, std::string& key) {
 // With the table's empty places.
 size_t BytesOf(const std::string& key, const std::string& state) { return 256 + key.size() + state.size(); }
 
-// Other rows are locked after the inventories that they belong with, or two transactions could wait for each
-// other.
-absl::flat_hash_set<absl::string_view> InventoriesToLock(const Batch& batch) {
-  absl::flat_hash_set<absl::string_view> ids;
-  for (const auto& write : batch.writes) {
-    if (!write->locks.rows.empty() || !write->fences.empty() ||
-        write->locks.inventory_ids.size() > write->named)
-      ids.insert(write->locks.inventory_ids.begin(), write->locks.inventory_ids.end());
-  }
-  return ids;
+bool LocksOnlyWhatItNames(const std::unique_ptr<Write>& write) {
+  return write->locks.rows.empty() && write->fences.empty() &&
+         write->locks.inventory_ids.size() == write->named;
 }
 
 }  // namespace
 
+std::optional<RowCache::Entry> RowCache::Take(const std::string& key) {
+  if (auto node = newer_.extract(key)) {
+    newer_bytes_ -= BytesOf(key, node.mapped().state);
+    older_.erase(key);
+    return std::move(node.mapped());
+  }
+  if (auto node = older_.extract(key)) return std::move(node.mapped());
+  return std::nullopt;
+}
+
 bool RowCache::Lend(Batches& batches) {
+  std::vector<std::pair<InventoryRow*, Entry>> found;
   MutexLock lock(mutex_);
-  const bool paused = std::exchange(pause_left_, std::max(pause_left_ - 1, 0)) > 0;
-  bool lent = false;
+  bool lends = std::exchange(pause_left_, std::max(pause_left_ - 1, 0)) == 0;
   std::string key;
   for (Batch& batch : batches) {
-    const absl::flat_hash_set<absl::string_view> to_lock = InventoriesToLock(batch);
+    lends = lends && std::ranges::all_of(batch.writes, LocksOnlyWhatItNames);
     for (auto& [id, row] : batch.inventories) {
       SetCacheKey(batch, id, key);
-      Entries* entries = &newer_;
-      auto found = newer_.find(key);
-      if (found == newer_.end()) {
-        entries = &older_;
-        if (found = older_.find(key); found == older_.end()) continue;
-      } else {
-        newer_bytes_ -= BytesOf(key, found->second.state);
-      }
-      if (Entry& entry = found->second; !paused && !to_lock.contains(id)) {
-        row.state = std::move(entry.state);
-        row.created_micros = entry.created_micros;
-        row.changed_micros = entry.changed_micros;
-        row.erased_version = entry.erased_version;
-        lent = row.cached = true;
-      }
-      entries->erase(found);
+      std::optional<Entry> entry = Take(key);
+      lends = lends && entry;
+      if (lends) found.emplace_back(&row, *std::move(entry));
     }
   }
-  return lent;
+  if (!lends) return false;
+  for (auto& [row, entry] : found) {
+    row->state = std::move(entry.state);
+    row->created_micros = entry.created_micros;
+    row->changed_micros = entry.changed_micros;
+    row->erased_version = entry.erased_version;
+    row->cached = true;
+  }
+  return true;
 }
 
 void RowCache::Keep(Batches& batches) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include <optional>
 #include "absl/container/flat_hash_map.h"
 #include "common/base/mutex.h"
 #include "inventory/store/batch.h"
@@ -16,8 +17,9 @@ class RowCache {
  public:
   explicit RowCache(size_t max_bytes) : max_bytes_(max_bytes) {}
 
-  // Fills in the inventories that only plain writes name, and says whether there were any. Whatever the
-  // batches name leaves the cache, so that another worker, or a second attempt, takes the lock.
+  // Fills in all the inventories, or none: a commit that took any lock before its store could deadlock with
+  // one that takes them in order. Either way they leave the cache, so that another worker, or a second
+  // attempt, takes the locks.
   bool Lend(Batches& batches);
   // After the commit.
   void Keep(Batches& batches);
@@ -34,6 +36,8 @@ class RowCache {
     int64_t erased_version = 0;
   };
   using Entries = absl::flat_hash_map<std::string, Entry>;
+
+  std::optional<Entry> Take(const std::string& key) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t max_bytes_;
   Mutex mutex_;

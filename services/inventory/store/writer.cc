@@ -166,7 +166,8 @@ absl::StatusOr<bool> Writer::CommitGroup(Connection& connection, Writes& writes,
                                          std::shared_ptr<const Catalog> catalog) {
   Batches batches = BatchesOf(writes);
   const bool check_guard = catalog == nullptr && connection.can_check_guard_inline();
-  bool lent = false;
+  const bool had_catalog = catalog != nullptr;
+  bool lent = false, needs_locks = false;
   const auto body = [&]() -> absl::Status {
     // Citus cannot store on the condition that a row is unchanged.
     if (!connection.citus()) lent = cache_.Lend(batches);
@@ -175,6 +176,9 @@ absl::StatusOr<bool> Writer::CommitGroup(Connection& connection, Writes& writes,
     if (catalog == nullptr) return absl::OkStatus();
     for (Batch& batch : batches) {
       AddRowsForInventories(*catalog, batch);
+      // Other rows are locked only after their inventories.
+      needs_locks = lent && !batch.rows.empty();
+      if (needs_locks) return absl::OkStatus();
       LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
       LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
     }
@@ -182,8 +186,9 @@ absl::StatusOr<bool> Writer::CommitGroup(Connection& connection, Writes& writes,
   };
   const absl::Status status =
       check_guard ? connection.TransactionCheckedByBody(body) : connection.Transaction(body);
-  if (lent) cache_.NoteOutcome(/*wasted=*/absl::IsAborted(status));
+  if (lent) cache_.NoteOutcome(/*wasted=*/needs_locks || absl::IsAborted(status));
   LK_RETURN_IF_ERROR(status);
+  if (needs_locks) return CommitGroup(connection, writes, had_catalog ? catalog : nullptr);
   if (catalog == nullptr) return false;
   if (!connection.citus()) cache_.Keep(batches);
   const Burst burst;

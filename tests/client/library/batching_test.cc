@@ -1,4 +1,5 @@
 #include "tests/client/library/fixture.h"
+#include "tests/inventory/support/operations.h"
 
 namespace lairkeep::client {
 namespace {
@@ -39,10 +40,22 @@ TEST_F(BatchingTest, ALoneCallLeavesWithoutAPollAndSoDoesAFlushedBatch) {
   EXPECT_TRUE(test::Eventually([&] { return Held("gold", "bag") == 52; }));
 }
 
+TEST_F(BatchingTest, ABatchThatGivesUpAfterAPartWasAppliedHasAnUnknownOutcome) {
+  const test::InventoryReplica cramped(database_, {.writer = {.workers = 1, .max_queued = 1}});
+  options_.inventory.address = cramped.address();
+  options_.first_pause = options_.longest_pause = absl::Hours(1);
+  std::string batch;
+  for (int i = 0; i < 500; ++i) batch += "transactions {" + test::Add("bag", 1, "gold") + "}";
+  const auto reply = client().Call(Parse<bags::BatchTransactRequest>(batch));
+  EXPECT_GT(Held("gold", "bag"), 0);
+  EXPECT_TRUE(reply.unknown()) << reply.status;
+}
+
 TEST_F(BatchingTest, TheEntriesOfABatchOfInputsGetIdsAndAreSentUntilEachIsAnswered) {
   const auto replica = Start();
   options_.combat.address = replica->address();
-  Must(replica->CreateEncounter(combat::kAnnFights));
+  for (const char* id : {"'f'", "'g'"})
+    Must(replica->CreateEncounter(absl::StrCat("encounter_id: ", id, combat::kAnnFights)));
   std::optional<combat::SaveBlocker> blocker(database_);
   int attempts = 0;
   options_.combat.credential = [&] {
@@ -50,13 +63,13 @@ TEST_F(BatchingTest, TheEntriesOfABatchOfInputsGetIdsAndAreSentUntilEachIsAnswer
     return "";
   };
   const auto reply = client().Call(Parse<fights::BatchSubmitInputsRequest>(
-      absl::StrCat("entries {encounter_id: 'f'", combat::kAnnDrinks, "} entries {encounter_id: 'f' ",
+      absl::StrCat("entries {encounter_id: 'f'", combat::kAnnDrinks, "} entries {encounter_id: 'g' ",
                    combat::Damage("boss", 5), "}")));
   Must(reply.status);
   EXPECT_GT(reply.attempts, 1);
   EXPECT_TRUE(test::Eventually([&] { return replica->Health("ann") == 800; }));
   EXPECT_EQ(Held("potion"), 2);
-  EXPECT_EQ(replica->Health("boss"), combat::kDummyHealth - 5);
+  EXPECT_EQ(replica->View("encounter_id: 'g'").actors(0).health(), combat::kDummyHealth - 5);
 }
 
 }  // namespace

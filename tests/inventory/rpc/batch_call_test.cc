@@ -78,6 +78,33 @@ TEST_F(BatchCalls, NoCallOfABatchThatIsTooLongIsMade) {
   EXPECT_EQ(Bag(), "[100 gold, -, -]");
 }
 
+TEST_F(BatchCalls, RepliesThatAreNotReadDoNotPileUp) {
+  Given(Create("bank", 1'000) + Add("bank", 1'000, "sword", Pair("attributes", "k", std::string(200, 'x'))));
+  constexpr int kReads = 200;
+  for (int i = 0; i < kReads; ++i) AddCall(batch, Parse<v1::GetInventoryRequest>("inventory_id: 'bank'"));
+  Replies unread(one.stub(), &Stub::BatchCall, batch);
+  std::map<std::string, int> verdicts;
+  const auto count = [&](const v1::BatchCallResponse& message) {
+    for (const v1::EncodedReply& reply : message.replies()) ++verdicts[Verdict(StatusOf(reply))];
+  };
+  count(unread.Next().value());
+
+  // It queues behind those reads.
+  one.Get("a");
+
+  while (const auto message = unread.Next()) count(*message);
+  EXPECT_GT(verdicts["UNAVAILABLE REPLY_DROPPED"], 0);
+  EXPECT_EQ(verdicts["UNAVAILABLE REPLY_DROPPED"] + verdicts["OK"], kReads);
+}
+
+TEST_F(BatchCalls, AReplicaThatStopsFinishesTheCallsOfABatchWhoseCallerHasGone) {
+  for (int i = 0; i < 10; ++i)
+    AddCall(batch, Parse<v1::EraseOwnerRequest>(absl::StrCat("owner_id: '", i < 9 ? "nobody" : "ann", "'")));
+  Replies(one.stub(), &Stub::BatchCall, batch).Next().value();
+  one.Stop();
+  EXPECT_EQ(InRealm("default", "a"), "NOT_FOUND INVENTORY_NOT_FOUND");
+}
+
 TEST_F(BatchCalls, EachCallHasTheRightsThatItWouldHaveAlone) {
   const std::unique_ptr<Server> guarded = Must(StartInventory(WithKeys(), database, Options()));
   const auto as = [&](const char* key) {

@@ -123,6 +123,7 @@ class FastPaths : public Cluster {
   }
 
   Connection connection{database.Serving("inventory"), postgres::kPatient, postgres::Planning::kOnce};
+  RowCache cache_{1 << 20};
 
  private:
   struct Discard final : Sink<v1::WatchInventoryResponse> {
@@ -140,7 +141,6 @@ class FastPaths : public Cluster {
                             {"offers", {{"from_order", Table::Type::kText}}}};
   std::deque<Writes> writes_;
   std::deque<Batches> batches_;
-  RowCache cache_{1 << 20};
 };
 
 TEST_F(FastPaths, PlansMadeOnNewTablesStayGood) { GrowAndExpectTheSamePlans(); }
@@ -212,6 +212,23 @@ TEST_F(FastPaths, NothingThatWasDecidedFromAStaleCachedRowIsStored) {
     }
   }
   EXPECT_EQ(Count("outcomes"), "0");
+}
+
+TEST_F(FastPaths, ACommitThatMustLockAnythingGetsNoCachedRow) {
+  Given(Create("a", 1, OwnedBy("ann")) + Create("b", 1));
+  const auto lends = [&](const std::vector<std::string>& transactions) {
+    Must(connection.Transaction([&] {
+      StoreAndKeep(DecidedLocked(Add("a", 1, "gold")));
+      return absl::OkStatus();
+    }));
+    Batches& batches = NewBatch(transactions);
+    const bool lent = cache_.Lend(batches);
+    EXPECT_EQ(batches.front().inventories.at("a").cached, lent);
+    return lent;
+  };
+  EXPECT_TRUE(lends({Add("a", 1, "gold")}));
+  EXPECT_FALSE(lends({Add("a", 1, "gold"), Add("b", 1, "gold")}));
+  EXPECT_FALSE(lends({"fences {key: 'ann' value: 1}" + Add("a", 1, "gold")}));
 }
 
 TEST_F(FastPaths, ABatchRestoresItsRealmsRow) {
