@@ -35,7 +35,7 @@ absl::StatusOr<Response> CallInBatch(
   const auto reader = (stub.*batch_call)(&context, batch);
   Replies all;
   for (Replies message; reader->Read(&message);) all.MergeFrom(message);
-  const absl::Status status = FromGrpc(reader->Finish());
+  absl::Status status = FromGrpc(reader->Finish());
   if (all.replies().empty() && !status.ok()) return status;
   Response response;
   if (all.replies_size() != 1 || !response.ParseFromString(all.replies(0).response()))

@@ -34,7 +34,7 @@ class Undoing {
       : request_(request), context_(context), report_(request.heading) {}
 
   absl::StatusOr<v1::RevertedRequest> Run() {
-    const absl::Status status = request_.obstacle.empty() ? Try() : Obstacle(request_.obstacle);
+    absl::Status status = request_.obstacle.empty() ? Try() : Obstacle(request_.obstacle);
     if (status.ok()) return std::move(report_);
     if (!IsRefusal(status) && TokenOf(status) != "LIMIT_REACHED") return status;
     report_.set_verdict(v1::REVERT_VERDICT_BLOCKED);

@@ -1,5 +1,6 @@
 #include "inventory/store/write_queue.h"
 
+#include <utility>
 #include "common/base/burst.h"
 #include "common/base/errors.h"
 #include "common/telemetry/metrics.h"
@@ -26,7 +27,7 @@ void WriteQueue::Push(std::unique_ptr<Write> write) {
       weight_ += RoomFor(*write);
       auto& queued = by_realm_[write->realm];
       if (queued.empty()) turns_.push_back(write->realm);
-      queued.push_back(std::move(write));
+      queued.push_back(std::exchange(write, nullptr));
       metrics::QueuedWrites().Increment();
     }
   }
