@@ -2,8 +2,10 @@ lairkeep_library(combat_harness harness combat_content balance_bots)
 
 lairkeep_test(combat_tree_test tree DEPS combat_tree)
 lairkeep_test(combat_sim_test sim DEPS combat_harness)
-# Under a sanitizer it takes long, and would otherwise be left to run alone at the end.
-set_tests_properties(combat_sim_test PROPERTIES COST 50)
+# A sanitizer makes it over ten times slower, so the ordinary build tries most of the random bosses.
+if(LAIRKEEP_SANITIZE)
+  set_tests_properties(combat_sim_test PROPERTIES ENVIRONMENT LAIRKEEP_TEST_BOSSES=30 COST 50)
+endif()
 lairkeep_test(combat_mechanics_test mechanics DEPS combat_harness)
 lairkeep_test(combat_host_test host DEPS combat_host test_support)
 lairkeep_test(combat_content_test content DEPS combat_harness)
