@@ -1,10 +1,8 @@
 #include "inventory/store/batch_sql.h"
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
-#include "absl/strings/str_format.h"
 #include "common/base/errors.h"
 #include "common/base/status.h"
 #include "common/base/text.h"
@@ -21,22 +19,16 @@ constexpr char kLockInventoriesSql[] = R"sql(
                 WHERE realm = realm_of($1) AND id = t.id LIMIT 1 FOR UPDATE) i)sql";
 
 // The first row is not an outcome: it brings the catalogue's edition, and how far pruning has gone as of the
-// same moment. The blank is for the time, which is NULL unless the guard is checked here and holds.
+// same moment.
 constexpr char kReadOutcomesSql[] = R"sql(
-  SELECT NULL, edition, NULL, outcomes_through_micros, %s::bigint FROM inventory.catalog, inventory.pruning
+  SELECT NULL, edition, NULL, outcomes_through_micros FROM inventory.catalog, inventory.pruning
   UNION ALL
-  SELECT t.key, o.fingerprint, o.result, t.batch, NULL
+  SELECT t.key, o.fingerprint, o.result, t.batch
   FROM realm_keys($1, $2::text[], $3::bigint[]) t(realm, key, batch),
        LATERAL (SELECT fingerprint, result FROM inventory.outcomes WHERE realm = realm_of($1) AND key = t.key LIMIT 1) o)sql";
 
-absl::StatusOr<Rows> ReadOutcomes(Connection& connection, const Batches& batches, bool check_guard) {
-  static const RealmStatement plain("inventory", absl::StrFormat(kReadOutcomesSql, "NULL"));
-  static const RealmStatement checking(
-      "inventory",
-      absl::StrFormat(
-          kReadOutcomesSql,
-          absl::StrCat("CASE WHEN ", postgres::GuardHoldsSql("inventory", "$4::text", "$5::bigint"),
-                       " THEN extract(epoch FROM now()) * 1000000 END")));
+absl::StatusOr<Rows> ReadOutcomes(Connection& connection, const Batches& batches) {
+  static const RealmStatement read("inventory", kReadOutcomesSql);
   RealmColumn realms = NewRealmColumn(batches);
   Array keys = Array::OfText(), places = Array::OfBigint();
   for (int64_t place = 0; place < std::ssize(batches); ++place) {
@@ -47,9 +39,7 @@ absl::StatusOr<Rows> ReadOutcomes(Connection& connection, const Batches& batches
       places.Add(place);
     }
   }
-  if (!check_guard) return connection.Run(plain.For(realms), {realms, keys, places});
-  return connection.Run(checking.For(realms), {realms, keys, places, connection.guard_state(),
-                                               connection.guard()->known_version()});
+  return connection.Run(read.For(realms), {realms, keys, places});
 }
 
 constexpr char kFindLockedSql[] = R"sql(
@@ -121,34 +111,30 @@ MissingInventories::MissingInventories(Batches& batches) : realms(NewRealmColumn
 }
 
 // Outcomes are read after the locks are held: a duplicate on another replica has then committed or not begun.
-absl::StatusOr<bool> LoadBatches(Connection& connection, Batches& batches, bool check_guard) {
+absl::Status LoadBatches(Connection& connection, Batches& batches) {
   LK_RETURN_IF_ERROR(LoadMissing(connection, batches));
   for (Batch& batch : batches) LK_RETURN_IF_ERROR(LockRows(connection, batch.realm, batch.rows));
-  LK_ASSIGN_OR_RETURN(const Rows rows, ReadOutcomes(connection, batches, check_guard));
-  std::optional<absl::Time> now;
-  if (!check_guard) now = connection.now();
+  LK_ASSIGN_OR_RETURN(const Rows rows, ReadOutcomes(connection, batches));
   int64_t edition = 0, forgotten_micros = 0;
   for (const Row row : rows) {
     if (row.IsNull(0)) {
       edition = row.Int(1);
       forgotten_micros = row.Int(3);
-      if (!row.IsNull(4)) now = connection.guard()->JudgeClock(absl::FromUnixMicros(row.Int(4))).now;
     } else {
       batches.at(row.Int(3))
           .outcomes.emplace(row.Text(0), OutcomeRow{.fingerprint = row.Int(1), .result = row.Bytes(2)});
     }
   }
-  if (!now) return false;
   // An outcome may be that of a creation that committed between the two statements.
   if (rows.size() > 1) LK_RETURN_IF_ERROR(LoadMissing(connection, batches));
   for (Batch& batch : batches) {
     batch.catalog_edition = edition;
     batch.forgotten_micros = forgotten_micros;
     batch.generation = connection.generation();
-    batch.now_micros = absl::ToUnixMicros(*now);
+    batch.now_micros = absl::ToUnixMicros(connection.now());
     LK_RETURN_IF_ERROR(LoadTombstones(connection, batch));
   }
-  return true;
+  return absl::OkStatus();
 }
 
 // A request whose outcome was erased names an inventory that is closed or gone, or one that has taken over

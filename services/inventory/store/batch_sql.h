@@ -25,10 +25,9 @@ struct MissingInventories {
   std::vector<std::pair<absl::string_view, InventoryRow*>> rows;
 };
 
-// Locks and reads the inventories and the other rows, then reads all else that deciding
-// needs. In a guarded transaction or, with `check_guard`, in a TransactionCheckedByBody(). False if the guard
-// then does not hold.
-absl::StatusOr<bool> LoadBatches(Connection& connection, Batches& batches, bool check_guard = false);
+// Locks and reads the inventories and the other rows, then reads all else that deciding needs. In a guarded
+// transaction.
+absl::Status LoadBatches(Connection& connection, Batches& batches);
 
 // Those that may bear on a batch whose inventories are loaded, and their names.
 Array TombstoneNames(const Batch& batch);

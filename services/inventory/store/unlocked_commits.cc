@@ -1,6 +1,5 @@
 #include "inventory/store/unlocked_commits.h"
 #include <algorithm>
-#include <utility>
 #include "common/base/clock.h"
 #include "common/base/status.h"
 #include "inventory/store/batch_sql.h"
@@ -8,8 +7,6 @@
 
 namespace lairkeep::inventory {
 namespace {
-
-constexpr int kLongestPause = 1'000;
 
 bool NeedsOnlyItsInventories(const std::unique_ptr<Write>& write) {
   return write->locks.rows.empty() && write->fences.empty() &&
@@ -25,18 +22,6 @@ bool RemembersEveryRequest(const Batch& batch) {
 }
 
 }  // namespace
-
-bool Gamble::Take() {
-  MutexLock lock(mutex_);
-  return std::exchange(pause_left_, std::max(pause_left_ - 1, 0)) == 0;
-}
-
-// A wasted commit costs about twice what a good one saves, so the pause grows once a third are wasted.
-void Gamble::NoteOutcome(bool wasted) {
-  MutexLock lock(mutex_);
-  pause_ = wasted ? std::min(2 * pause_ + 1, kLongestPause) : pause_ * 3 / 4;
-  if (wasted) pause_left_ = pause_;
-}
 
 bool UnlockedCommits::Suit(const Connection& connection, const Writes& writes) {
   return connection.can_check_guard_inline() && std::ranges::all_of(writes, NeedsOnlyItsInventories) &&

@@ -1,25 +1,12 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "common/base/mutex.h"
 #include "inventory/store/batch.h"
 #include "inventory/store/catalog_cache.h"
+#include "inventory/store/gamble.h"
 #include "inventory/store/row_cache.h"
 
 namespace lairkeep::inventory {
-
-// Whether to take a short cut that may turn out to be wasted. While many are, it is seldom taken. Any thread.
-class Gamble {
- public:
-  bool Take();
-  void NoteOutcome(bool wasted);
-
- private:
-  Mutex mutex_;
-  // In commits.
-  int pause_ ABSL_GUARDED_BY(mutex_) = 0;
-  int pause_left_ ABSL_GUARDED_BY(mutex_) = 0;
-};
 
 // Commits in one round trip if the inventories are cached, and otherwise in two. It decides as if no request
 // were a repeat, and nothing had changed, and leaves it to StoreUnlocked() to find out. Any thread.

@@ -167,10 +167,9 @@ absl::Status Writer::Commit(Connection& connection, Writes& writes) {
 absl::StatusOr<bool> Writer::CommitLocked(Connection& connection, Writes& writes,
                                           std::shared_ptr<const Catalog> catalog) {
   Batches batches = BatchesOf(writes);
-  const bool check_guard = catalog == nullptr && connection.can_check_guard_inline();
-  const auto body = [&]() -> absl::Status {
-    LK_ASSIGN_OR_RETURN(const bool loaded, LoadBatches(connection, batches, check_guard));
-    if (loaded && catalog == nullptr) catalog = catalog_.Find(batches.front().catalog_edition);
+  LK_RETURN_IF_ERROR(connection.Transaction([&]() -> absl::Status {
+    LK_RETURN_IF_ERROR(LoadBatches(connection, batches));
+    if (catalog == nullptr) catalog = catalog_.Find(batches.front().catalog_edition);
     if (catalog == nullptr) return absl::OkStatus();
     for (Batch& batch : batches) {
       AddRowsForInventories(*catalog, batch);
@@ -178,8 +177,7 @@ absl::StatusOr<bool> Writer::CommitLocked(Connection& connection, Writes& writes
       LK_RETURN_IF_ERROR(Decide(*catalog, options_.custom_conditions, batch));
     }
     return StoreBatches(connection, batches);
-  };
-  LK_RETURN_IF_ERROR(check_guard ? connection.TransactionCheckedByBody(body) : connection.Transaction(body));
+  }));
   if (catalog == nullptr) return false;
   ConcludeAll(connection, batches);
   return true;
