@@ -6,7 +6,7 @@ FROM ${BASE} AS build
 WORKDIR /src
 # A layer of its own, so that a change to the sources does not install the packages again.
 COPY scripts/packages.sh scripts/
-RUN bash -c 'source scripts/packages.sh && need_packages "${BUILD_PACKAGES[@]}" ca-certificates'
+RUN bash -c 'source scripts/packages.sh && need_packages "${BUILD_PACKAGES[@]}"'
 COPY . .
 RUN ./dev build && deploy/image-root.sh build/lairkeep /image
 

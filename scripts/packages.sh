@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
   libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev libabsl-dev
   libpqxx-dev libpq-dev libcli11-dev libspdlog-dev libyaml-cpp-dev libcsv-dev nlohmann-json3-dev libjemalloc-dev
   prometheus-cpp-dev libcpp-jwt-dev libssl-dev libicu-dev libfmt-dev libre2-dev libboost-dev
-  libcurl4-openssl-dev
+  libcurl4-openssl-dev ca-certificates
 )
 TEST_PACKAGES=(openssl libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pgbouncer python3-grpcio python3-protobuf)
 DEB_PACKAGES=(dpkg-dev file)

@@ -53,7 +53,7 @@ def _write_setup(folder: Path, server: ApiServer, kubelet_port: int, archives: l
 
 @contextlib.contextmanager
 def guest_cluster(folder: Path, machine: Path, archives: list[Path], sandbox: str) -> Iterator[Path]:
-    """Gives the kubeconfig once the node is ready and has the images. `machine` is from scripts/cluster.sh."""
+    """Gives the kubeconfig once the node is ready and has the images. `machine` is from scripts/prepare-cluster.sh."""
     run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=apiserver",
         "-keyout", folder / "caller.key", "-out", folder / "caller.crt")
     with contextlib.ExitStack() as stack:

@@ -134,9 +134,8 @@ TEST_F(OwnershipTest, ALostCommitIsSettledWhetherOrNotItTookEffect) {
     Must(combat->SubmitInputs(fight + Damage("boss", kDummyHealth)));
     EXPECT_FALSE(database_proxy_.armed());
     EXPECT_TRUE(Replays(combat->address(), id));
+    AwaitDeliveries();  // Or the next cut could hit a commit of theirs.
   }
-  EXPECT_TRUE(Eventually([&] { return Held("gold") == 200; }));
-  AwaitDeliveries();
   EXPECT_EQ(Held("gold"), 200);
 }
 
