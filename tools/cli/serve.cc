@@ -146,7 +146,7 @@ void AddServeInventory(CLI::App& serve) {
   AddCount(command, "--read-workers", options->read_workers, 64,
            "Threads that serve reads, each with a connection");
   AddCount(command, "--max-queued-writes", options->writer.max_queued, 1'000'000,
-           "Shared out among the workers; a call of its own counts four. More are refused at once");
+           "For all workers together; a call of its own counts four. More are refused at once");
   AddCount(command, "--max-queued-reads", options->max_queued_reads, 1'000'000,
            "Reads beyond these are refused at once");
   AddCount(command, "--max-watches", options->feed.max_watches, 1'000'000,

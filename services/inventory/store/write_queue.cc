@@ -1,6 +1,8 @@
 #include "inventory/store/write_queue.h"
 
+#include <algorithm>
 #include <utility>
+
 #include "common/base/burst.h"
 #include "common/base/errors.h"
 #include "common/telemetry/metrics.h"
@@ -17,14 +19,24 @@ size_t RoomFor(const Write& write) { return write.weight + (write.whole_call ? 3
 
 }  // namespace
 
+// An empty queue takes a write of any weight. Nor can the other queues deny this one a batch, or else a flood
+// of writes to one inventory would shut out every other.
+bool WriteQueue::TakeRoom(size_t weight) {
+  const size_t assured = std::min(kMaxBatchWeight, room_.max_weight / room_.queue_count);
+  if ((room_.weight += weight) > room_.max_weight && weight_ > 0 && weight_ + weight > assured) {
+    room_.weight -= weight;
+    return false;
+  }
+  weight_ += weight;
+  return true;
+}
+
 void WriteQueue::Push(std::unique_ptr<Write> write) {
   bool closed = false;
   {
     MutexLock lock(mutex_);
     closed = closed_;
-    // An empty queue takes a write of any weight.
-    if (!closed && (weight_ == 0 || weight_ + RoomFor(*write) <= max_weight_)) {
-      weight_ += RoomFor(*write);
+    if (!closed && TakeRoom(RoomFor(*write))) {
       auto& queued = by_realm_[write->realm];
       if (queued.empty()) turns_.push_back(write->realm);
       queued.push_back(std::exchange(write, nullptr));
@@ -32,14 +44,14 @@ void WriteQueue::Push(std::unique_ptr<Write> write) {
     }
   }
   if (write == nullptr) return Burst::Defer(this, [this] { changed_.NotifyOne(); });
-  write->done(closed ? ShuttingDown() : Overloaded("queued writes for each worker", max_weight_));
+  write->done(closed ? ShuttingDown() : Overloaded("queued writes", room_.max_weight));
 }
 
 Writes WriteQueue::Take() {
   MutexLock lock(mutex_);
   while (turns_.empty() && !closed_) changed_.Wait(mutex_);
   Writes writes;
-
+  const size_t weight_before = weight_;
   for (size_t weight = 0; !turns_.empty() && weight < kMaxBatchWeight; turns_.pop_front()) {
     const auto realm = by_realm_.find(turns_.front());
     auto& queued = realm->second;
@@ -50,6 +62,7 @@ Writes WriteQueue::Take() {
     }
     queued.empty() ? by_realm_.erase(realm) : turns_.push_back(realm->first);
   }
+  room_.weight -= weight_before - weight_;
   metrics::QueuedWrites().Decrement(static_cast<double>(writes.size()));
   if (!writes.empty()) metrics::BatchSize().Observe(static_cast<double>(writes.size()));
   return writes;

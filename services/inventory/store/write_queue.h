@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <deque>
 #include <list>
@@ -11,10 +12,17 @@
 
 namespace lairkeep::inventory {
 
+// The limit that several queues have together, so that a busy one can use what the others leave.
+struct WriteRoom {
+  const size_t max_weight;
+  const size_t queue_count = 1;
+  std::atomic<size_t> weight = 0;
+};
+
 // Writes waiting for one worker. Realms take turns; within a realm the oldest go first. Any thread.
 class WriteQueue {
  public:
-  explicit WriteQueue(size_t max_weight) : max_weight_(max_weight) {}
+  explicit WriteQueue(WriteRoom& room) : room_(room) {}
 
   // If the queue is full or closed, the write is answered at once with the reason.
   void Push(std::unique_ptr<Write> write);
@@ -26,7 +34,9 @@ class WriteQueue {
   void Close();
 
  private:
-  const size_t max_weight_;
+  bool TakeRoom(size_t weight) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  WriteRoom& room_;
   Mutex mutex_;
   Condition changed_;
   absl::flat_hash_map<std::string, std::list<std::unique_ptr<Write>>> by_realm_ ABSL_GUARDED_BY(mutex_);

@@ -61,9 +61,10 @@ Writer::Writer(const postgres::Database& database, WriterOptions options, Catalo
       on_commit_(std::move(on_commit)),
       player_storage_(options_.player_bytes_a_day),
       unlocked_(catalog, options_.custom_conditions, options_.cache_bytes),
-      blocked_queue_(options_.max_queued / options_.workers) {
+      room_{.max_weight = options_.max_queued, .queue_count = static_cast<size_t>(options_.workers)},
+      blocked_room_{.max_weight = options_.max_queued / options_.workers} {
   for (int i = 0; i < options_.workers; ++i) {
-    WriteQueue& queue = queues_.emplace_back(options_.max_queued / options_.workers);
+    WriteQueue& queue = queues_.emplace_back(room_);
     workers_.emplace_back([this, database, &queue] { RunWorker(database, queue); });
   }
   blocked_worker_ = std::thread([this, database] { RunWorker(database, blocked_queue_); });

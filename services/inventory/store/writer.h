@@ -85,8 +85,11 @@ class Writer {
   Mutex mutex_;
   absl::flat_hash_map<RealmAndId, absl::Time> locked_ ABSL_GUARDED_BY(mutex_);
 
+  WriteRoom room_;
   std::deque<WriteQueue> queues_;
-  WriteQueue blocked_queue_;
+  // Apart from `room_`, so that writes which wait for a lock take no room from those which do not.
+  WriteRoom blocked_room_;
+  WriteQueue blocked_queue_{blocked_room_};
   std::vector<std::thread> workers_;
   std::thread blocked_worker_;
 };

@@ -46,22 +46,41 @@ TEST_F(Cluster, ACompressedRequestIsRefused) {
   EXPECT_EQ(Bag(), "[-]");
 }
 
+// The refusal, if there is one.
+std::string PushWrite(WriteQueue& queue, bool whole_call = false) {
+  auto refusal = std::make_shared<std::string>();
+  queue.Push(std::make_unique<Write>(Write{.whole_call = whole_call, .done = [refusal](const auto& result) {
+                                             *refusal = result.status().ToString();
+                                           }}));
+  return *refusal;
+}
+
+int PushUntilRefused(WriteQueue& queue) {
+  int taken = 0;
+  while (taken < 100'000 && PushWrite(queue).empty()) ++taken;
+  return taken;
+}
+
 TEST(Limits, AWriteQueueFillsToItsLastPlaceAndAWholeCallTakesFour) {
-  WriteQueue queue(6);
-  const auto push = [&](bool whole_call) {
-    auto refusal = std::make_shared<std::string>();
-    queue.Push(std::make_unique<Write>(Write{.whole_call = whole_call, .done = [refusal](const auto& result) {
-                                               *refusal = result.status().ToString();
-                                             }}));
-    return *refusal;
-  };
-  EXPECT_EQ(push(true), "");
-  EXPECT_THAT(push(true), HasSubstr("OVERLOADED: this replica is at its limit of 6 queued writes"));
-  EXPECT_EQ(push(false), "");
-  EXPECT_EQ(push(false), "");
-  EXPECT_THAT(push(false), HasSubstr("OVERLOADED"));
+  WriteRoom room{.max_weight = 6};
+  WriteQueue queue(room);
+  EXPECT_EQ(PushWrite(queue, true), "");
+  EXPECT_THAT(PushWrite(queue, true),
+              HasSubstr("OVERLOADED: this replica is at its limit of 6 queued writes"));
+  EXPECT_EQ(PushUntilRefused(queue), 2);
   EXPECT_EQ(queue.Take().size(), 3U);
-  EXPECT_EQ(push(true), "");
+  EXPECT_EQ(PushWrite(queue, true), "");
+}
+
+TEST(Limits, ABusyWorkerMayUseTheWholeLimitButCannotDenyAnotherOneBatch) {
+  WriteRoom room{.max_weight = 2'000, .queue_count = 2};
+  WriteQueue busy(room), other(room);
+  EXPECT_EQ(PushUntilRefused(busy), 2'000);
+  EXPECT_EQ(PushUntilRefused(other), 512);
+  EXPECT_EQ(busy.Take().size(), 512U);
+  EXPECT_EQ(PushUntilRefused(busy), 0);
+  EXPECT_EQ(busy.Take().size(), 512U);
+  EXPECT_EQ(PushUntilRefused(other), 512);
 }
 
 }  // namespace
