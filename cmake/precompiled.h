@@ -28,7 +28,17 @@
 
 // Clang loads only what a unit uses. GCC loads it all, and would be slower with these.
 #ifdef __clang__
+#include <absl/container/inlined_vector.h>
+#include <absl/functional/function_ref.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/substitute.h>
+#include <absl/time/clock.h>
+#include <google/protobuf/wire_format.h>
+
+#include <list>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "lairkeep/combat/v1/combat_service.grpc.pb.h"
 #include "lairkeep/inventory/v1/inventory_service.grpc.pb.h"

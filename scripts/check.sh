@@ -4,9 +4,9 @@ set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 source scripts/packages.sh
 
-CHECKS=(format shell python proto includes errors manual report clients optimised package chart asan tidy tsan determinism fuzz)
+CHECKS=(format shell python proto includes gcc errors manual report clients optimised package chart asan tidy tsan determinism fuzz)
 # These only keep the processor busy, in a folder of their own. So they run behind the others, while those wait.
-BEHIND=(tidy includes)
+BEHIND=(tidy includes gcc)
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
@@ -36,6 +36,8 @@ generate_sources() {
 }
 
 check_includes() { generate_sources && scripts/check-includes.py build/tidy/generated; }
+
+check_gcc() { generate_sources && scripts/check-gcc.sh build/tidy/generated; }
 
 # Every error token in the sources is in the manual, on a page where its reader would look.
 check_errors() {
@@ -80,7 +82,6 @@ check_chart() {
     build release lairkeep && /usr/bin/python3 -B -m unittest discover --start-directory tests/deploy
 }
 
-# Built by Clang, which also checks the lock annotations.
 check_asan() {
   build asan all && LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0" \
     ctest --test-dir build/asan --output-on-failure --no-tests=error --parallel $((2 * $(nproc)))

@@ -2,7 +2,7 @@
 # The packages that the project needs, and installing them. Other scripts source this file.
 
 BUILD_PACKAGES=(
-  g++ cmake ninja-build pkgconf ccache mold postgresql
+  clang-19 g++ cmake ninja-build pkgconf ccache mold postgresql
   libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev libabsl-dev
   libpqxx-dev libpq-dev libcli11-dev libspdlog-dev libyaml-cpp-dev libcsv-dev nlohmann-json3-dev libjemalloc-dev
   prometheus-cpp-dev libcpp-jwt-dev libssl-dev libicu-dev libfmt-dev libre2-dev libboost-dev
@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(openssl libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pgbouncer python3-grpcio python3-protobuf)
 DEB_PACKAGES=(dpkg-dev file)
 CHECK_PACKAGES=(
-  "${DEB_PACKAGES[@]}" chromium curl godot3-server eslint node-typescript git clang-19 clang-format-19 libclang-rt-19-dev llvm-19 shellcheck
+  "${DEB_PACKAGES[@]}" chromium curl godot3-server eslint node-typescript git clang-format-19 libclang-rt-19-dev llvm-19 shellcheck
   python3 python3-yaml flake8 mypy
 )
 

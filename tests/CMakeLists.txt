@@ -5,7 +5,7 @@ lairkeep_library(test_support support GTest::gtest common_server inventory_grpc 
 target_compile_definitions(test_support PRIVATE LAIRKEEP_BINARY="${PROJECT_BINARY_DIR}/lairkeep")
 
 add_library(tsan_edges OBJECT EXCLUDE_FROM_ALL tsan/grpc_edges.cc)
-target_link_libraries(tsan_edges PUBLIC PkgConfig::GRPC ${CMAKE_DL_LIBS})
+target_link_libraries(tsan_edges PUBLIC gRPC::grpc++ ${CMAKE_DL_LIBS})
 target_compile_options(tsan_edges PRIVATE ${LAIRKEEP_OWN_OPTIONS})
 target_link_options(tsan_edges INTERFACE -rdynamic)
 

@@ -28,7 +28,7 @@ target_link_libraries(common_auth PRIVATE common_channel common_telemetry CURL::
 
 lairkeep_library(common_api api common_base)
 
-lairkeep_library(common_channel channel common_base PkgConfig::GRPC)
+lairkeep_library(common_channel channel common_base gRPC::grpc++)
 
 lairkeep_library(common_process process common_base)
 
@@ -38,7 +38,7 @@ target_link_libraries(common_postgres PRIVATE PkgConfig::PQXX ${RE2_LIBRARY})
 lairkeep_library(common_dispatch dispatch common_api common_auth common_postgres common_telemetry protobuf::libprotobuf)
 
 lairkeep_proto(standard_protos ROOT ${PROJECT_SOURCE_DIR}/services FILES common/grpc/health.proto common/grpc/reflection.proto)
-lairkeep_library(common_grpc grpc common_dispatch standard_protos absl::synchronization PkgConfig::GRPC)
+lairkeep_library(common_grpc grpc common_dispatch standard_protos absl::synchronization gRPC::grpc++)
 lairkeep_library(common_json json common_base protobuf::libprotobuf nlohmann_json::nlohmann_json)
 lairkeep_library(common_http http common_dispatch common_embedded common_json common_process Boost::headers OpenSSL::SSL)
 lairkeep_library(common_server server common_channel common_grpc common_http)
