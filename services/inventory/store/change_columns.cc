@@ -16,6 +16,8 @@ void ChangeColumns::AddState(const Batch& batch, absl::string_view id, Inventory
 }
 
 void ChangeColumns::AddRecords(Batch& batch) {
+  // In the order of their indexes, so that neighbours share its pages.
+  std::ranges::stable_sort(batch.history, {}, &HistoryRow::inventory_id);
   for (const HistoryRow& row : batch.history) {
     history_.realms.Add(batch.realm);
     history_.ids.Add(row.inventory_id);

@@ -3,10 +3,14 @@
 #include "common/base/clock.h"
 #include "common/base/status.h"
 #include "inventory/store/batch_sql.h"
-#include "inventory/store/unlocked_sql.h"
 
 namespace lairkeep::inventory {
 namespace {
+
+// Smaller groups mean that there is time to spare.
+constexpr size_t kWritesOfABusyGroup = 16;
+// So repeats put about one error a minute in the database's log, at most.
+constexpr absl::Duration kExpectRepeatsFor = absl::Minutes(1);
 
 bool NeedsOnlyItsInventories(const std::unique_ptr<Write>& write) {
   return write->locks.rows.empty() && write->fences.empty() &&
@@ -29,6 +33,7 @@ bool UnlockedCommits::Suit(const Connection& connection, const Writes& writes) {
 }
 
 absl::StatusOr<bool> UnlockedCommits::Commit(Connection& connection, Batches& batches) {
+  const Repeats repeats = HowToFindRepeats(batches);
   bool used_cache = false, stale = false;
   const auto attempt = [&]() -> absl::StatusOr<bool> {
     LK_ASSIGN_OR_RETURN(const std::optional<absl::Time> now, Load(connection, batches, used_cache));
@@ -36,7 +41,7 @@ absl::StatusOr<bool> UnlockedCommits::Commit(Connection& connection, Batches& ba
     const DecisionTime time{*now, SteadyNow()};
     LK_ASSIGN_OR_RETURN(const bool decided, DecideAll(connection, batches, *now));
     if (!decided) return false;
-    LK_ASSIGN_OR_RETURN(const bool stored, StoreUnlocked(connection, batches, time));
+    LK_ASSIGN_OR_RETURN(const bool stored, StoreUnlocked(connection, batches, time, repeats));
     stale = used_cache && !stored;
     return stored;
   };
@@ -45,9 +50,20 @@ absl::StatusOr<bool> UnlockedCommits::Commit(Connection& connection, Batches& ba
   // One unsuitable write spoils a whole group, which says nothing of the writes that come alone.
   if (!stale && (batches.size() > 1 || batches.front().writes.size() > 1))
     on_no_locks_.NoteOutcome(!stored.value_or(false));
+  if (repeats == Repeats::kLetFail && absl::IsAborted(stored.status())) {
+    expect_repeats_until_ = absl::ToUnixMicros(SteadyNow() + kExpectRepeatsFor);
+    return false;
+  }
   // A fault may rest on a stale row. If not, the locked way meets it too.
   if (absl::IsInternal(stored.status())) return false;
   return stored;
+}
+
+Repeats UnlockedCommits::HowToFindRepeats(const Batches& batches) const {
+  size_t writes = 0;
+  for (const Batch& batch : batches) writes += batch.writes.size();
+  const bool expected = absl::ToUnixMicros(SteadyNow()) < expect_repeats_until_;
+  return writes < kWritesOfABusyGroup || expected ? Repeats::kLookFirst : Repeats::kLetFail;
 }
 
 absl::StatusOr<std::optional<absl::Time>> UnlockedCommits::Load(Connection& connection, Batches& batches,

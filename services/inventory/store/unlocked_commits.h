@@ -1,10 +1,13 @@
 #pragma once
 
+#include <atomic>
+
 #include "absl/status/statusor.h"
 #include "inventory/store/batch.h"
 #include "inventory/store/catalog_cache.h"
 #include "inventory/store/gamble.h"
 #include "inventory/store/row_cache.h"
+#include "inventory/store/unlocked_sql.h"
 
 namespace lairkeep::inventory {
 
@@ -25,6 +28,7 @@ class UnlockedCommits {
   RowCache& cache() { return cache_; }
 
  private:
+  Repeats HowToFindRepeats(const Batches& batches) const;
   // Gives the database's time. Nothing if an inventory has no row.
   absl::StatusOr<std::optional<absl::Time>> Load(Connection& connection, Batches& batches, bool& used_cache);
   // False if they need more than their inventories after all.
@@ -36,6 +40,8 @@ class UnlockedCommits {
   // The cache is wasted when replicas take turns at the same inventories, and the whole way when they write
   // to them at once.
   Gamble on_cache_, on_no_locks_;
+  // By SteadyNow(), in microseconds.
+  std::atomic<int64_t> expect_repeats_until_ = INT64_MIN;
 };
 
 }  // namespace lairkeep::inventory

@@ -46,9 +46,9 @@ constexpr char kHoldStatesSql[] = R"sql(held AS MATERIALIZED (
            LATERAL (SELECT ctid FROM inventory.inventories
                     WHERE realm = realm_of($1) AND id = t.id AND checksum # changed_micros = t.mark AND NOT closed
                     LIMIT 1 FOR UPDATE SKIP LOCKED) i) addresses OFFSET 0) found
-    WHERE %s AND cardinality(addresses) = cardinality($2::text[]) AND NOT EXISTS (
+    WHERE %s AND cardinality(addresses) = cardinality($2::text[]) AND ($26::bigint = 0 OR NOT EXISTS (
       SELECT FROM realm_keys($14, $15::text[]) t(realm, key),
-           LATERAL (SELECT FROM inventory.outcomes WHERE realm = realm_of($14) AND key = t.key LIMIT 1) o)
+           LATERAL (SELECT FROM inventory.outcomes WHERE realm = realm_of($14) AND key = t.key LIMIT 1) o))
   ), new_states AS (
     UPDATE inventory.inventories i SET version = t.version, changed_micros = t.changed_micros,
         checksum = t.checksum, deleted = t.deleted <> 0, state = t.state
@@ -110,9 +110,9 @@ absl::StatusOr<bool> StoreLone(Connection& connection, Batch& batch, DecisionTim
                   batch, time);
 }
 
-absl::StatusOr<bool> StoreMany(Connection& connection, Batches& batches, DecisionTime time) {
+absl::StatusOr<bool> StoreMany(Connection& connection, Batches& batches, DecisionTime time, Repeats repeats) {
   static const RealmStatement statement(
-      "inventory", absl::StrFormat(kStoreChangesSql, absl::StrFormat(kHoldStatesSql, StillHoldsSql(26)),
+      "inventory", absl::StrFormat(kStoreChangesSql, absl::StrFormat(kHoldStatesSql, StillHoldsSql(27)),
                                    "realm_keys", "EXISTS (SELECT FROM held)", kCountStatesSql));
   ChangeColumns columns(batches);
   Array marks = Array::OfBigint();
@@ -126,7 +126,7 @@ absl::StatusOr<bool> StoreMany(Connection& connection, Batches& batches, Decisio
     columns.AddRecords(batch);
   }
   std::vector<postgres::Parameter> parameters = columns.Parameters();
-  parameters.insert(parameters.end(), {marks, changed});
+  parameters.insert(parameters.end(), {marks, changed, int64_t{repeats == Repeats::kLookFirst}});
   return RunStore(connection, columns.Choose(statement), std::move(parameters), batches.front(), time);
 }
 
@@ -148,16 +148,17 @@ absl::StatusOr<std::optional<absl::Time>> ReadUnlocked(Connection& connection, B
   return now;
 }
 
-absl::StatusOr<bool> StoreUnlocked(Connection& connection, Batches& batches, DecisionTime time) {
+absl::StatusOr<bool> StoreUnlocked(Connection& connection, Batches& batches, DecisionTime time,
+                                   Repeats repeats) {
   if (std::ranges::none_of(batches, HasOtherRows)) {
     Batch& first = batches.front();
     const bool lone = batches.size() == 1 && first.writes.size() == 1 && first.inventories.size() == 1 &&
                       first.history.size() == 1;
-    return lone ? StoreLone(connection, first, time) : StoreMany(connection, batches, time);
+    return lone ? StoreLone(connection, first, time) : StoreMany(connection, batches, time, repeats);
   }
   bool stored = false;
   LK_RETURN_IF_ERROR(connection.TransactionCheckedByBody([&]() -> absl::Status {
-    LK_ASSIGN_OR_RETURN(stored, StoreMany(connection, batches, time));
+    LK_ASSIGN_OR_RETURN(stored, StoreMany(connection, batches, time, repeats));
     connection.NoteRowWritten();
     return stored ? StoreOtherRows(connection, batches) : absl::OkStatus();
   }));

@@ -18,6 +18,13 @@ struct DecisionTime {
   absl::Time steady;  // The same moment, by SteadyNow().
 };
 
+// How a group's store learns that a request id has an outcome. Looking first takes a sixth of its time.
+enum class Repeats {
+  kLookFirst,
+  // The outcomes' key then fails the statement as ABORTED, which PostgreSQL logs as an error.
+  kLetFail,
+};
+
 // False if it has stored nothing, because:
 //   - an inventory is closed or no longer as it was, even one that the batches leave unchanged;
 //   - an inventory is locked, though a lone write waits for its lock;
@@ -25,6 +32,7 @@ struct DecisionTime {
 //   - the catalogue has another edition, or the guard does not hold;
 //   - the time that the decision went by is still to come, or was over a second ago when deciding began.
 // Each write that has a request id must have been given an outcome. Errors are those of StoreBatches().
-absl::StatusOr<bool> StoreUnlocked(Connection& connection, Batches& batches, DecisionTime time);
+absl::StatusOr<bool> StoreUnlocked(Connection& connection, Batches& batches, DecisionTime time,
+                                   Repeats repeats);
 
 }  // namespace lairkeep::inventory

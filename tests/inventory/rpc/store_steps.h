@@ -51,7 +51,8 @@ class StoreSteps : public Cluster {
     const absl::Time began = SteadyNow() - deciding_took;
     const int64_t micros =
         Must(connection.Script("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint"))[0].Int(0);
-    return Must(StoreUnlocked(connection, batches, {absl::FromUnixMicros(micros) + decided_from_now, began}));
+    return Must(StoreUnlocked(connection, batches, {absl::FromUnixMicros(micros) + decided_from_now, began},
+                              Repeats::kLookFirst));
   }
 
   template <typename... Texts>

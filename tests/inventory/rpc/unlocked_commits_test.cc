@@ -108,6 +108,39 @@ TEST_F(Unlocked, ACommitThatMustLockAnythingElseTakesAllItsLocks) {
   EXPECT_FALSE(commits.Suit(connection, NewWrites({"once_key: 'k'" + Add("a", 1, "gold")})));
 }
 
+TEST_F(Unlocked, ARepeatFailsABusyGroupsStatementOnceAndIsThenLookedFor) {
+  Given(Create("a", 1) + Create("b", 1));
+  Given("request_id: 'r'" + Add("b", 1, "gem"));
+  std::vector<std::string> group(30, Add("a", 1, "gold"));
+  group.push_back("request_id: 'r'" + Add("b", 1, "gem"));
+  UnlockedCommits commits(catalogs, no_conditions, 0);
+  // A statement that fails spoils the transaction around it.
+  const auto statement_fails = [&] {
+    Must(connection.Script("BEGIN"));
+    EXPECT_FALSE(Must(commits.Commit(connection, NewBatch(group))));
+    const bool failed = !connection.Script("SELECT").ok();
+    Must(connection.Script(failed ? "ROLLBACK" : "COMMIT"));
+    return failed;
+  };
+  EXPECT_TRUE(statement_fails());
+  EXPECT_FALSE(statement_fails());
+  EXPECT_EQ(Bag("a") + Bag("b"), "[-][1 gem]");
+}
+
+TEST_F(Unlocked, RepeatsInABusyGroupAreReplayedAndTheRestApplied) {
+  InventoryReplica replica(database, {.writer = {.workers = 1}});
+  Given(Create("a", 1));
+  std::vector<std::string> group;
+  for (int round = 0; round < 3; ++round) {
+    for (int i = 0; i < 40; ++i)
+      group.push_back(absl::StrCat("request_id: 'r", group.size(), "'", Add("a", 1, "gold")));
+    const auto reply = Must(replica.Call(&Stub::BatchTransact, BatchOf(group)));
+    EXPECT_EQ(std::ranges::count_if(reply.results(), [](const auto& result) { return result.replayed(); }),
+              40 * round);
+    EXPECT_EQ(CountHeld(one.Get("a"), "gold"), std::ssize(group));
+  }
+}
+
 TEST_F(Unlocked, TheCacheLendsARowOnceAndForgetsItAfterTwoTurns) {
   Given(Create("a", 1));
   RowCache cache(1 << 20);
