@@ -59,9 +59,14 @@ absl::StatusOr<bool> UnlockedCommits::Commit(Connection& connection, Batches& ba
   return stored;
 }
 
+// A player's outcome has the player's id in its key, which must not reach the database's log.
 Repeats UnlockedCommits::HowToFindRepeats(const Batches& batches) const {
   size_t writes = 0;
-  for (const Batch& batch : batches) writes += batch.writes.size();
+  for (const Batch& batch : batches) {
+    if (std::ranges::any_of(batch.writes, [](const auto& write) { return write->player.has_value(); }))
+      return Repeats::kLookFirst;
+    writes += batch.writes.size();
+  }
   const bool expected = absl::ToUnixMicros(SteadyNow()) < expect_repeats_until_;
   return writes < kWritesOfABusyGroup || expected ? Repeats::kLookFirst : Repeats::kLetFail;
 }

@@ -1,6 +1,5 @@
 #include "inventory/store/write_queue.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "common/base/burst.h"
@@ -19,10 +18,10 @@ size_t RoomFor(const Write& write) { return write.weight + (write.whole_call ? 3
 
 }  // namespace
 
-// An empty queue takes a write of any weight. Nor can the other queues deny this one a batch, or else a flood
-// of writes to one inventory would shut out every other.
+// An empty queue takes a write of any weight. Nor can the other queues deny this one half of an equal share,
+// or else a flood of writes to one inventory would shut out every other.
 bool WriteQueue::TakeRoom(size_t weight) {
-  const size_t assured = std::min(kMaxBatchWeight, room_.max_weight / room_.queue_count);
+  const size_t assured = room_.max_weight / room_.queue_count / 2;
   if ((room_.weight += weight) > room_.max_weight && weight_ > 0 && weight_ + weight > assured) {
     room_.weight -= weight;
     return false;
@@ -44,7 +43,7 @@ void WriteQueue::Push(std::unique_ptr<Write> write) {
     }
   }
   if (write == nullptr) return Burst::Defer(this, [this] { changed_.NotifyOne(); });
-  write->done(closed ? ShuttingDown() : Overloaded("queued writes", room_.max_weight));
+  write->done(closed ? ShuttingDown() : Overloaded(room_.contents, room_.max_weight));
 }
 
 Writes WriteQueue::Take() {

@@ -16,6 +16,8 @@ namespace lairkeep::inventory {
 struct WriteRoom {
   const size_t max_weight;
   const size_t queue_count = 1;
+  // For the refusal.
+  const char* const contents = "queued writes";
   std::atomic<size_t> weight = 0;
 };
 

@@ -62,7 +62,8 @@ Writer::Writer(const postgres::Database& database, WriterOptions options, Catalo
       player_storage_(options_.player_bytes_a_day),
       unlocked_(catalog, options_.custom_conditions, options_.cache_bytes),
       room_{.max_weight = options_.max_queued, .queue_count = static_cast<size_t>(options_.workers)},
-      blocked_room_{.max_weight = options_.max_queued / options_.workers} {
+      blocked_room_{.max_weight = options_.max_queued / options_.workers,
+                    .contents = "writes that wait for a lock"} {
   for (int i = 0; i < options_.workers; ++i) {
     WriteQueue& queue = queues_.emplace_back(room_);
     workers_.emplace_back([this, database, &queue] { RunWorker(database, queue); });

@@ -72,15 +72,15 @@ TEST(Limits, AWriteQueueFillsToItsLastPlaceAndAWholeCallTakesFour) {
   EXPECT_EQ(PushWrite(queue, true), "");
 }
 
-TEST(Limits, ABusyWorkerMayUseTheWholeLimitButCannotDenyAnotherOneBatch) {
-  WriteRoom room{.max_weight = 2'000, .queue_count = 2};
+TEST(Limits, ABusyWorkerMayUseTheWholeLimitButCannotDenyAnotherHalfOfItsShare) {
+  WriteRoom room{.max_weight = 4'000, .queue_count = 2};
   WriteQueue busy(room), other(room);
-  EXPECT_EQ(PushUntilRefused(busy), 2'000);
-  EXPECT_EQ(PushUntilRefused(other), 512);
+  EXPECT_EQ(PushUntilRefused(busy), 4'000);
+  EXPECT_EQ(PushUntilRefused(other), 1'000);
   EXPECT_EQ(busy.Take().size(), 512U);
   EXPECT_EQ(PushUntilRefused(busy), 0);
   EXPECT_EQ(busy.Take().size(), 512U);
-  EXPECT_EQ(PushUntilRefused(other), 512);
+  EXPECT_EQ(PushUntilRefused(other), 24);
 }
 
 }  // namespace

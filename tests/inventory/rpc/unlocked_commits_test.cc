@@ -115,15 +115,18 @@ TEST_F(Unlocked, ARepeatFailsABusyGroupsStatementOnceAndIsThenLookedFor) {
   group.push_back("request_id: 'r'" + Add("b", 1, "gem"));
   UnlockedCommits commits(catalogs, no_conditions, 0);
   // A statement that fails spoils the transaction around it.
-  const auto statement_fails = [&] {
+  const auto statement_fails = [&](bool with_a_player) {
+    Batches& batches = NewBatch(group);
+    if (with_a_player) batches.front().writes[0]->player.emplace().id = "ann";
     Must(connection.Script("BEGIN"));
-    EXPECT_FALSE(Must(commits.Commit(connection, NewBatch(group))));
+    EXPECT_FALSE(Must(commits.Commit(connection, batches)));
     const bool failed = !connection.Script("SELECT").ok();
     Must(connection.Script(failed ? "ROLLBACK" : "COMMIT"));
     return failed;
   };
-  EXPECT_TRUE(statement_fails());
-  EXPECT_FALSE(statement_fails());
+  EXPECT_FALSE(statement_fails(true));
+  EXPECT_TRUE(statement_fails(false));
+  EXPECT_FALSE(statement_fails(false));
   EXPECT_EQ(Bag("a") + Bag("b"), "[-][1 gem]");
 }
 
