@@ -51,23 +51,27 @@ void MeasureAgainstRelease1(const Plan& plan) {
   plan.rig.Checkpoint();
   const load::Pace many = LongTurn(plan, 256), batches = LongTurn(plan, 32),
                    one{.callers = 1, .duration = plan.turn};
-  const auto series =
-      Interleave(plan.rounds, {[&] { return ours.WriteAndWatchFeed({}, many).rate(); },
-                               [&] { return old.Write({}, many).rate(); },
-                               [&] { return ours.WriteAndWatchFeed({.through_client = true}, many).rate(); },
-                               [&] { return old.Write({.batch = 100}, batches).rate(); },
-                               [&] { return ours.WriteAndWatchFeed({.batch = 100}, batches).rate(); },
-                               [&] { return old.Write({}, one).latency.Millis(50); },
-                               [&] { return ours.Write({}, one).latency.Millis(50); }});
-  const auto print = [&](const std::string& what, int now, int before, int decimals) {
-    series[now].Print(what, decimals);
-    series[before].Print("  release 1", decimals);
-    (series[now] / series[before]).Print("  this release / release 1", 2);
+  // One load at a time, so that each side's turn follows the same load on the other, and both databases grow
+  // alike.
+  const auto compare = [&](const std::string& what, const std::function<double()>& now,
+                           const std::function<double()>& before, int decimals) {
+    const auto series = Interleave(plan.rounds, {now, before});
+    series[0].Print(what, decimals);
+    series[1].Print("  release 1", decimals);
+    (series[0] / series[1]).Print("  this release / release 1", 2);
   };
-  print("plain calls a second", 0, 1, 0);
-  print("calls a second through the client", 2, 1, 0);
-  print("BatchTransact, writes a second", 4, 3, 0);
-  print("one caller, median ms", 6, 5, 3);
+  const auto old_calls = [&] { return old.Write({}, many).rate(); };
+  compare("plain calls a second", [&] { return ours.WriteAndWatchFeed({}, many).rate(); }, old_calls, 0);
+  compare(
+      "one caller, median ms", [&] { return ours.Write({}, one).latency.Millis(50); },
+      [&] { return old.Write({}, one).latency.Millis(50); }, 3);
+  compare(
+      "BatchTransact, writes a second",
+      [&] { return ours.WriteAndWatchFeed({.batch = 100}, batches).rate(); },
+      [&] { return old.Write({.batch = 100}, batches).rate(); }, 0);
+  compare(
+      "calls a second through the client",
+      [&] { return ours.WriteAndWatchFeed({.through_client = true}, many).rate(); }, old_calls, 0);
   ours.PrintFeedLag();
 }
 
