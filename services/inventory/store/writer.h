@@ -18,8 +18,8 @@ namespace lairkeep::inventory {
 struct WriterOptions {
   int workers = 2;
   // For all workers together. A write counts once for each inventory and each 16 KiB, and three
-  // more if it is a call of its own.
-  size_t max_queued = 10'000;
+  // more if it is a call of its own. The default has room for the 10,000 calls that one client may have.
+  size_t max_queued = 12'000;
   // How long a write may wait for a lock that someone else holds.
   absl::Duration patience = absl::Seconds(6);
   // The longest that one held lock delays the rest of a batch is its `lock`.
