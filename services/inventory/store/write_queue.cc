@@ -22,7 +22,8 @@ size_t RoomFor(const Write& write) { return write.weight + (write.whole_call ? 3
 // or else a flood of writes to one inventory would shut out every other.
 bool WriteQueue::TakeRoom(size_t weight) {
   const size_t assured = room_.max_weight / room_.queue_count / 2;
-  if ((room_.weight += weight) > room_.max_weight && weight_ > 0 && weight_ + weight > assured) {
+  const size_t total = room_.weight += weight;
+  if (total > room_.max_weight && weight_ > 0 && weight_ + weight > assured) {
     room_.weight -= weight;
     return false;
   }
