@@ -16,7 +16,7 @@ void ChangeColumns::AddState(const Batch& batch, absl::string_view id, Inventory
 }
 
 void ChangeColumns::AddRecords(Batch& batch) {
-  // In the order of their indexes, so that neighbours share its pages.
+  // Each goes in the order of its key, so that neighbours share the pages of the index.
   std::ranges::stable_sort(batch.history, {}, &HistoryRow::inventory_id);
   for (const HistoryRow& row : batch.history) {
     history_.realms.Add(batch.realm);
