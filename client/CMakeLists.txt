@@ -1,1 +1,1 @@
-lairkeep_library(client . common_api common_channel inventory_rules inventory_grpc combat_grpc)
+lairkeep_library(client . common_base common_channel inventory_rules api_stubs)

@@ -25,6 +25,5 @@ find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 # does slowly. A sanitizer brings its own.
 add_library(allocator INTERFACE)
 if(NOT LAIRKEEP_SANITIZE)
-  find_library(JEMALLOC_LIBRARY jemalloc REQUIRED)
   target_link_libraries(allocator INTERFACE -Wl,--push-state,--no-as-needed ${JEMALLOC_LIBRARY} -Wl,--pop-state)
 endif()

@@ -33,9 +33,10 @@ function(lairkeep_unoptimised target)
   lairkeep_precompile(${target} precompiled -O0 -DGTEST_HAS_PTHREAD=1)
 endfunction()
 
-# Gives `target` the sources in `folder`, and the project's warnings.
-function(lairkeep_sources target folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+# Gives `target` the sources in `folders`, and the project's warnings.
+function(lairkeep_sources target folders)
+  list(TRANSFORM folders APPEND /*.cc)
+  file(GLOB sources CONFIGURE_DEPENDS ${folders})
   target_sources(${target} PRIVATE ${sources})
   lairkeep_options(${target})
   if(LAIRKEEP_DEBUG)
@@ -45,11 +46,19 @@ function(lairkeep_sources target folder)
   endif()
 endfunction()
 
-# lairkeep_library(<target> <folder> <dependency>...): one folder, one library.
-function(lairkeep_library target folder)
+# lairkeep_library(<target> <folders> <dependency>...): `folders` is one folder, or a quoted list of them.
+# Each unit costs Clang a second before it reads our code, so small folders that are used together share a library.
+function(lairkeep_library target folders)
   add_library(${target} STATIC)
-  lairkeep_sources(${target} ${folder})
+  lairkeep_sources(${target} "${folders}")
   target_link_libraries(${target} PUBLIC ${ARGN})
+endfunction()
+
+# lairkeep_cold(<target>...): for code that no write, read or tick runs. Clang inlines less of it, and compiles it a quarter sooner.
+function(lairkeep_cold)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-mllvm=-inline-threshold=25 -mllvm=-inlinehint-threshold=50>)
+  endforeach()
 endfunction()
 
 # lairkeep_proto(<target> [GRPC] [ROOT <folder>] FILES <path under the root>... [DEPS <target>...])
@@ -80,12 +89,14 @@ function(lairkeep_proto target)
 
   add_library(${target} STATIC ${generated})
   add_dependencies(${target} ${target}_sources)
-  # Generated files reuse file-local names.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  # Each generated file defines these two names. As one unit, the files need one pair each.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_UNIQUE_ID LK_FILE UNITY_BUILD_CODE_BEFORE_INCLUDE
+    "#include <boost/preprocessor/cat.hpp>
+     #define schemas BOOST_PP_CAT(schemas_, LK_FILE)
+     #define file_default_instances BOOST_PP_CAT(file_default_instances_, LK_FILE)")
   if(LAIRKEEP_DEBUG)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-O0>)
-  elseif(ARG_GRPC AND NOT LAIRKEEP_SANITIZE)
-    # The messages would gain little, and give the other cores work while the header is compiled.
+  elseif(NOT LAIRKEEP_SANITIZE)
     lairkeep_precompile(${target} precompiled_optimised)
   endif()
   if(ARG_GRPC AND LAIRKEEP_SANITIZE STREQUAL "thread")

@@ -6,7 +6,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Parsing the gRPC and Protobuf headers is most of a file's compile time, so a target compiles as one unit.
-# File-local names must therefore differ within a folder. -DCMAKE_UNITY_BUILD=OFF suits an editor's index.
+# File-local names must therefore differ within a target. -DCMAKE_UNITY_BUILD=OFF suits an editor's index.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target as one unit")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
@@ -34,10 +34,12 @@ if(LAIRKEEP_SANITIZE STREQUAL "thread")
        "-D__has_feature(name)=(!LK_HIDES_##name&&__has_extension(name))")
 endif()
 
+find_library(JEMALLOC_LIBRARY jemalloc REQUIRED)
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
-                                  CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  # The compiler itself is quicker with jemalloc and huge pages.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env LD_PRELOAD=${JEMALLOC_LIBRARY} MALLOC_CONF=thp:always,dirty_decay_ms:-1
+      CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 # Debian's GCC does this unasked. It keeps unused libraries out of the packages and the image.

@@ -28,7 +28,7 @@ check() {
   ${cache:+"$cache"} "$compiler" "$level" -std=c++20 -DNDEBUG -ffp-contract=off -march=native -I. -Iservices \
     -Wno-deprecated-declarations -isystem "$build/generated" -c "$work/all.cc" -o "$program.o"
   "$compiler" "$program.o" "$build"/services/combat/libcombat_{model,save}_proto.a \
-    "$build"/services/common/libcommon_{yaml,text,base}.a "${libraries[@]}" -o "$program"
+    "$build"/services/common/libcommon_{text,base}.a "${libraries[@]}" -o "$program"
   local report status=0
   report=$("$program") || status=$?
   printf '%s %s\n%s\n' "$compiler" "$level" "$report"

@@ -13,7 +13,7 @@ gcc=(g++ -std=c++20 -O2 -DNDEBUG -DLAIRKEEP_VERSION='""' -I. -Iservices -isystem
 cp cmake/precompiled.h "$work"
 "${gcc[@]}" -w -x c++-header "$work/precompiled.h"
 
-# One unit for each folder, as in a build.
+# One unit for each folder.
 while read -r source; do
   folder=${source%/*}
   echo "#include \"$source\"" >>"$work/${folder//\//_}.cc"

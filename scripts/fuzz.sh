@@ -20,7 +20,7 @@ fuzz() {
   ccache clang++-19 -std=c++20 -O1 -g1 -DNDEBUG -Wno-deprecated-declarations -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all -I. -Iservices -isystem build/generated -c "$out/unit.cc" -o "$out/unit.o"
   clang++-19 -fsanitize=fuzzer,address,undefined -Wl,--allow-multiple-definition "$out/unit.o" "${archives[@]}" \
-    build/services/common/libcommon_{yaml,text,base}.a -lcsv "${libraries[@]}" -o "$out/fuzzer"
+    build/services/common/libcommon_{text,base}.a -lcsv "${libraries[@]}" -o "$out/fuzzer"
   "$out/fuzzer" -max_total_time="$seconds" -seed="$seed" -max_len="$longest" -verbosity=0 -print_final_stats=1 \
     -artifact_prefix="$out/" "$out/corpus" "tests/fuzz/$name/seeds"
 }

@@ -1,13 +1,15 @@
 # shellcheck shell=bash disable=SC2034
 # The packages that the project needs, and installing them. Other scripts source this file.
 
-BUILD_PACKAGES=(
-  clang-19 g++ cmake ninja-build pkgconf ccache mold postgresql
+UP_PACKAGES=(
+  clang-19 cmake ninja-build pkgconf ccache mold postgresql
   libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev libabsl-dev
   libpqxx-dev libpq-dev libcli11-dev libspdlog-dev libyaml-cpp-dev libcsv-dev nlohmann-json3-dev libjemalloc-dev
   prometheus-cpp-dev libcpp-jwt-dev libssl-dev libicu-dev libfmt-dev libre2-dev libboost-dev
   libcurl4-openssl-dev ca-certificates
 )
+# The example and the image are built with the system's `c++`, which clang-19 does not provide.
+BUILD_PACKAGES=("${UP_PACKAGES[@]}" g++)
 TEST_PACKAGES=(openssl libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pgbouncer python3-grpcio python3-protobuf)
 DEB_PACKAGES=(dpkg-dev file)
 CHECK_PACKAGES=(

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-lairkeep_library(test_support support GTest::gtest common_server inventory_grpc combat_grpc)
+lairkeep_library(test_support support GTest::gtest common_server api_stubs)
 target_compile_definitions(test_support PRIVATE LAIRKEEP_BINARY="${PROJECT_BINARY_DIR}/lairkeep")
 
 add_library(tsan_edges OBJECT EXCLUDE_FROM_ALL tsan/grpc_edges.cc)
@@ -14,7 +14,7 @@ add_subdirectory(inventory)
 add_subdirectory(combat)
 add_subdirectory(bench)
 
-lairkeep_test(tools_balance_test tools/balance CONCURRENT DEPS balance_reports combat_harness)
+lairkeep_test(tools_balance_test tools/balance CONCURRENT DEPS tools combat_harness)
 
 lairkeep_test(cli_e2e_test e2e/cli DEPS inventory_rpc test_support)
 add_dependencies(cli_e2e_test lairkeep)

@@ -11,8 +11,7 @@ install(DIRECTORY docs TYPE DOC COMPONENT program)
 
 # One archive with the client and all of ours that it needs. The program is made of the same objects, so whoever has
 # built that can install.
-set(parts client common_api common_base common_channel inventory_rules inventory_proto inventory_grpc
-          combat_model_proto combat_proto combat_grpc)
+set(parts client api_stubs common_base common_channel inventory_rules inventory_proto combat_model_proto combat_proto)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(lairkeep_client STATIC ${objects})
 add_dependencies(lairkeep_client ${parts})

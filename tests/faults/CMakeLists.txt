@@ -1,10 +1,10 @@
 lairkeep_library(fault_rig rig test_support)
 lairkeep_unoptimised(fault_rig)
 add_dependencies(fault_rig lairkeep)
-lairkeep_library(fault_clients clients fault_rig bazaar inventory_grpc combat_grpc)
+lairkeep_library(fault_clients clients fault_rig bazaar api_stubs)
 lairkeep_unoptimised(fault_clients)
 target_compile_definitions(fault_clients PRIVATE SERVICE_CONFIG="${PROJECT_SOURCE_DIR}/deploy/grpc-service-config.json")
-lairkeep_library(fault_checks checks fault_clients balance_recordings)
+lairkeep_library(fault_checks checks fault_clients tools)
 lairkeep_unoptimised(fault_checks)
 
 add_executable(fault_harness)

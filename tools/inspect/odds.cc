@@ -35,9 +35,9 @@ std::string RolledValues(const RolledAttribute& rolled) {
 }
 
 std::string ShowTable(const Economy& economy, const LootTable& table) {
-  std::vector<TableRow> rows = {{"ENTRY", "QUANTITY", "BY WEIGHT", "WITH PITY", "AT THE LATEST"}};
+  std::vector<TextRow> rows = {{"ENTRY", "QUANTITY", "BY WEIGHT", "WITH PITY", "AT THE LATEST"}};
   std::string attributes;
-  const auto add = [&](const Drop& drop, TableRow odds) {
+  const auto add = [&](const Drop& drop, TextRow odds) {
     odds.insert(odds.begin(),
                 {EntryName(economy, drop),
                  drop.item_id.empty() && drop.table == Drop::kNoTable ? "" : Range(drop.min, drop.max)});
@@ -72,7 +72,7 @@ absl::StatusOr<std::string> ShowOdds(const Economy& economy, const std::string& 
   const Reach reach(economy, opening);
   for (auto opened = reach.openings().rbegin(); opened != reach.openings().rend(); ++opened)
     text += ShowTable(economy, economy.tables[opened->first]);
-  std::vector<TableRow> yield = {{"ITEM", "AVERAGE FOR EACH OPENING"}};
+  std::vector<TextRow> yield = {{"ITEM", "AVERAGE FOR EACH OPENING"}};
   for (const auto& [item_id, average] : AverageYield(economy, opening[0].table))
     yield.push_back({item_id, absl::StrFormat("%.6g", average)});
   return text + FormatTable(std::move(yield), OtherColumns::kRight);

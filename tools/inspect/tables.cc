@@ -16,7 +16,7 @@
 namespace lairkeep::inventory {
 namespace {
 
-using Table = std::vector<TableRow>;
+using TextTable = std::vector<TextRow>;
 
 // "#id, bound to ana, expires 2027-03-01T12:00:00Z"
 std::string Marks(const ItemIdentity& identity) {
@@ -118,7 +118,7 @@ std::string ShowInventory(const v1::Inventory& inventory) {
   if (inventory.player_writable()) absl::StrAppend(&title, ", player-writable");
   if (!inventory.accepted_tags().empty())
     absl::StrAppend(&title, ", accepts ", absl::StrJoin(inventory.accepted_tags(), " or "));
-  Table table = {{"SLOT", "ITEM", "QUANTITY", "ATTRIBUTES"}};
+  TextTable table = {{"SLOT", "ITEM", "QUANTITY", "ATTRIBUTES"}};
   const auto add = [&table](const std::string& place, const auto& held) {
     table.push_back({place, held.item_id(), absl::StrCat(held.quantity()),
                      absl::StrJoin(Sorted(held.attributes()), ", ", absl::PairFormatter("="))});
@@ -139,7 +139,7 @@ std::string ShowInventory(const v1::Inventory& inventory) {
 }
 
 std::string ShowChanges(const std::vector<v1::Change>& changes) {
-  Table table = {{"VERSION", "TIME (UTC)", "CALLER", "REQUEST", "REASON", "WHAT"}};
+  TextTable table = {{"VERSION", "TIME (UTC)", "CALLER", "REQUEST", "REASON", "WHAT"}};
   for (const v1::Change& change : changes) {
     std::string time = change.time().substr(0, change.time().find('.'));
     std::replace(time.begin(), time.end(), 'T', ' ');

@@ -20,9 +20,9 @@ size_t DisplayWidth(const std::string& text) {
 
 }  // namespace
 
-std::string FormatTable(std::vector<TableRow> rows, OtherColumns others) {
+std::string FormatTable(std::vector<TextRow> rows, OtherColumns others) {
   std::vector<size_t> widths;
-  for (TableRow& row : rows) {
+  for (TextRow& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (size_t i = 0; i < row.size(); ++i) {
       row[i] = Printable(row[i]);
@@ -30,7 +30,7 @@ std::string FormatTable(std::vector<TableRow> rows, OtherColumns others) {
     }
   }
   std::string text;
-  for (const TableRow& row : rows) {
+  for (const TextRow& row : rows) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
       line += i > 0 && others == OtherColumns::kRight ? fmt::format("{:>{}}  ", row[i], widths[i])

@@ -57,7 +57,7 @@ TEST(Text, F_A5_WhatIsInvisibleAgreesWithUnicode) {
 }
 
 TEST(Table, F_A5_ColumnsLineUpInChineseAndKorean) {
-  const std::vector<TableRow> rows = {{"item", "n", ""}, {"生命药水", "10", "x"}, {"검", "7", "\u200B"}};
+  const std::vector<TextRow> rows = {{"item", "n", ""}, {"生命药水", "10", "x"}, {"검", "7", "\u200B"}};
   EXPECT_EQ(FormatTable(rows, OtherColumns::kLeft),
             "item      n\n"
             "生命药水  10  x\n"
