@@ -28,6 +28,7 @@ lairkeep_library(common_service "auth;dispatch;json;postgres;process;telemetry" 
 target_link_libraries(common_service PRIVATE CURL::libcurl PkgConfig::PQXX ${RE2_LIBRARY} spdlog::spdlog)
 
 lairkeep_proto(standard_protos ROOT ${PROJECT_SOURCE_DIR}/services FILES common/grpc/health.proto common/grpc/reflection.proto)
-lairkeep_library(common_server "grpc;http;server" common_service standard_protos absl::synchronization Boost::headers OpenSSL::SSL)
+lairkeep_library(common_http http common_service Boost::headers OpenSSL::SSL)
+lairkeep_library(common_server "grpc;server" common_http standard_protos absl::synchronization)
 
 lairkeep_cold(common_text standard_protos)
