@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
-# Clang needs two thirds of GCC's time for this code. CXX names another compiler.
+# Clang needs little over half of GCC's time for this code. CXX names another compiler.
 find_program(LAIRKEEP_CLANG clang++-19)
 if(LAIRKEEP_CLANG AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_CXX_COMPILER ${LAIRKEEP_CLANG} CACHE FILEPATH "The C++ compiler")
