@@ -29,7 +29,7 @@ fuzz item_file 2048 services/inventory/content/*.cc services/common/base/{charac
   tools/import/import_plan.cc build/services/inventory/libinventory_{rules,proto}.a &
 item_file=$!
 fuzz expression 256 services/combat/content/{parser,terms,tokens,words}.cc services/combat/sim/{evaluator,readings}.cc \
-  build/services/combat/libcombat_{content,sim,tree,save_proto,model_proto}.a &
+  build/services/combat/libcombat_{content,sim,save_proto,model_proto}.a &
 expression=$!
 failed=0
 for job in "$item_file" "$expression"; do wait "$job" || failed=1; done
