@@ -8,8 +8,8 @@ UP_PACKAGES=(
   prometheus-cpp-dev libcpp-jwt-dev libssl-dev libicu-dev libfmt-dev libre2-dev libboost-dev
   libcurl4-openssl-dev ca-certificates
 )
-# The example and the image are built with the system's `c++`, which clang-19 does not provide.
-BUILD_PACKAGES=("${UP_PACKAGES[@]}" g++)
+# The example is built with CMake's defaults, `c++` and `make`. clang-19 does not provide `c++`.
+BUILD_PACKAGES=("${UP_PACKAGES[@]}" g++ make)
 TEST_PACKAGES=(openssl libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pgbouncer python3-grpcio python3-protobuf)
 DEB_PACKAGES=(dpkg-dev file)
 CHECK_PACKAGES=(
