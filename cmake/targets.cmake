@@ -89,6 +89,8 @@ function(lairkeep_proto target)
 
   add_library(${target} STATIC ${generated})
   add_dependencies(${target} ${target}_sources)
+  # So that the linter passes over it.
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   # Each generated file defines these two names. As one unit, the files need one pair each.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_UNIQUE_ID LK_FILE UNITY_BUILD_CODE_BEFORE_INCLUDE
     "#include <boost/preprocessor/cat.hpp>

@@ -96,8 +96,7 @@ check_tsan() {
 # Debian's clang-tidy takes twice as long, since it also matches against system headers. Clang brings its own headers.
 check_tidy() {
   generate_sources || return
-  sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/tidy/compile_commands.json |
-    grep -vE '/generated/|_(protos?|stubs)\.dir/' | sort -u |
+  sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/tidy/compile_commands.json | sort -u |
     xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p build/tidy --quiet 2> >(grep -v 'warnings\? generated\.$' >&2)
 }
 
