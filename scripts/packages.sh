@@ -2,7 +2,7 @@
 # The packages that the project needs, and installing them. Other scripts source this file.
 
 UP_PACKAGES=(
-  clang-19 cmake ninja-build pkgconf ccache mold postgresql
+  clang-19 ${CXX:+g++} cmake ninja-build pkgconf ccache mold postgresql
   libgrpc++-dev protobuf-compiler-grpc protobuf-compiler libprotobuf-dev libabsl-dev
   libpqxx-dev libpq-dev libcli11-dev libspdlog-dev libyaml-cpp-dev libcsv-dev nlohmann-json3-dev libjemalloc-dev
   prometheus-cpp-dev libcpp-jwt-dev libssl-dev libicu-dev libfmt-dev libre2-dev libboost-dev
